@@ -35,8 +35,25 @@ export function withQuery(base: string, parameters: QueryValues): string {
     : base;
 }
 
-/** A link to the present view with these parameters changed. */
+/** The start of the parameters that say at which page each of a view's lists is. */
+const PAGE = 'page.';
+
+/** A link to the present view with these parameters changed, and its lists at their beginnings. */
 export function here(changes: QueryValues): string {
+  const pages = [...route.value.query.keys()].filter((name) => name.startsWith(PAGE));
+  return changed({ ...Object.fromEntries(pages.map((name) => [name, undefined])), ...changes });
+}
+
+/** Where the address says that this list is. At its beginning, that is empty. */
+export function pageOf({ query }: Route, list: string): string {
+  return query.get(PAGE + list) ?? '';
+}
+
+export function turnPage(list: string, page: string): void {
+  location.hash = changed({ [PAGE + list]: page });
+}
+
+function changed(changes: QueryValues): string {
   const [base = ''] = location.hash.split('?');
   return withQuery(base || '#/', { ...Object.fromEntries(route.value.query), ...changes });
 }

@@ -84,17 +84,20 @@ export function Confirm(props: ConfirmProps) {
   // Once it has been sent it may be sent again, though its own effects have spoilt the preview.
   const [sentKey, setSentKey] = useState<string>();
   const isInDoubt = error instanceof ApiError && error.isTransient && sentKey === idempotencyKey;
+  const maySend = request !== undefined && ((isReady && !isOffline) || isInDoubt);
 
-  const confirm = async () => {
-    if (!request) return;
-    setSentKey(idempotencyKey);
-    const reply = await send({ ...request, idempotencyKey });
-    dialog.current?.close();
-    onDone?.(reply);
+  const confirm = () => {
+    if (!maySend) return;
+    submit(async () => {
+      setSentKey(idempotencyKey);
+      const reply = await send({ ...request, idempotencyKey });
+      dialog.current?.close();
+      onDone?.(reply);
+    });
   };
   return (
-    <Dialog title={title} handle={dialog} onClose={onClose}>
-      <div class="dialog-body" tabIndex={0} role="group" aria-label="What will happen">
+    <Dialog title={title} handle={dialog} isBusy={isBusy} onEnter={confirm} onClose={onClose}>
+      <div class="dialog-body" tabIndex={0} role="group" aria-label="What will happen" autofocus>
         {children}
       </div>
       {isInDoubt ? (
@@ -106,12 +109,14 @@ export function Confirm(props: ConfirmProps) {
       )}
       {isOffline && !error && <Notice tone="bad">{OFFLINE} This preview may be old.</Notice>}
       <div class="dialog-foot">
-        <button onClick={() => dialog.current?.close()}>Back</button>
+        <button disabled={isBusy} onClick={() => dialog.current?.close()}>
+          Back
+        </button>
         <button
           class={isDestructive ? 'danger' : 'primary'}
-          disabled={(!isReady || isOffline) && !isInDoubt && !isBusy}
+          disabled={!maySend && !isBusy}
           aria-disabled={isBusy}
-          onClick={() => submit(confirm)}
+          onClick={confirm}
         >
           {verb}
         </button>

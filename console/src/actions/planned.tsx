@@ -21,20 +21,24 @@ export interface ForInstance extends Closable {
 
 interface PlannedProps extends ForInstance {
   verb: string;
+  /** What the verb is done to, if not the whole instance. */
+  subject?: string;
   /** Undefined until the form asks for something. */
   task: Task | undefined;
   children: ComponentChildren;
 }
 
 /** A form for an operation, with a conductor's plan for it. Nothing starts without that plan. */
-export function Planned({ instance, verb, task, onClose, children }: PlannedProps) {
+export function Planned(props: PlannedProps) {
+  const { instance, verb, subject = nameOf(instance), task, onClose, children } = props;
   const { preview, error, retry } = usePreview(instance, task);
+  const isIdle = task && preview && changesNothing(instance, task, preview);
   return (
     <Confirm
-      title={`${verb} ${nameOf(instance)}`}
+      title={`${verb} ${subject}`}
       verb={verb}
       request={task && requestFor(instance, task)}
-      isReady={preview !== undefined}
+      isReady={preview !== undefined && !isIdle}
       onDone={followOperation}
       onClose={onClose}
     >
@@ -51,9 +55,19 @@ export function Planned({ instance, verb, task, onClose, children }: PlannedProp
             </button>
           </Notice>
         )}
-        {preview && <Plan {...preview} />}
+        {preview && (isIdle ? <Idle {...preview} /> : <Plan {...preview} />)}
       </div>
     </Confirm>
+  );
+}
+
+/** Most operations change the instance's record, even where they leave the VIM as it is. */
+function changesNothing(instance: VnfInstance, task: Task, { changes, restarts }: Preview) {
+  if (changes.length + restarts.length > 0) return false;
+  if (task.operation !== 'SCALE_TO_LEVEL') return task.operation === 'HEAL';
+  const levels = instance.instantiatedVnfInfo?.scaleStatus ?? [];
+  return task.params.scaleInfo?.every((to) =>
+    levels.some((now) => now.aspectId === to.aspectId && now.scaleLevel === to.scaleLevel),
   );
 }
 
@@ -99,6 +113,19 @@ function usePreview(instance: VnfInstance, task: Task | undefined) {
   }, [question]);
   const { preview, error } = answer?.question === question ? answer : {};
   return { preview, error, retry: () => setAttempt(attempt + 1) };
+}
+
+function Idle({ notes }: Preview) {
+  return (
+    <>
+      <p>
+        <strong>Nothing would change,</strong> so there is nothing to confirm.
+      </p>
+      {notes.map((note) => (
+        <Notice tone="warn">{note}</Notice>
+      ))}
+    </>
+  );
 }
 
 function Plan({ changes, restarts, notes, steps }: Preview) {

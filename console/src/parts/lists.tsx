@@ -1,9 +1,9 @@
 import type { QueryOf } from '@gybe/api-server';
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import { useLive } from '../api/live.js';
 import { request, type ApiRequest, type Recent, type RecentKind } from '../api/routes.js';
-import { withQuery, type QueryValues } from '../route.js';
+import { useValue } from '../observable.js';
+import { pageOf, route, turnPage, withQuery, type QueryValues } from '../route.js';
 import { Loaded } from './page.js';
 import { Pager } from './pager.js';
 
@@ -11,17 +11,16 @@ const MARKER = 'nextpage_opaque_marker';
 /** A SOL013 page may have a thousand entries, so it is read less often than a summary. */
 const BATCH_POLL_MS = 5000;
 
-/** The markers that led to the present part of a list. Another `list` starts at its beginning. */
+/** The markers that led to the present part of a list. They are kept in the address. */
 function useTrail(list: string) {
-  const [trail, setTrail] = useState({ list, markers: [] as string[] });
-  const markers = trail.list === list ? trail.markers : [];
+  const markers = pageOf(useValue(route), list).split(' ').filter(Boolean);
   const marker = markers.at(-1);
+  const turnTo = (trail: string[]) => () => turnPage(list, trail.join(' '));
   return {
     marker,
     turns: (next: string | undefined) => ({
-      back: marker ? () => setTrail({ list, markers: markers.slice(0, -1) }) : undefined,
-      forward:
-        next && next !== marker ? () => setTrail({ list, markers: [...markers, next] }) : undefined,
+      back: marker ? turnTo(markers.slice(0, -1)) : undefined,
+      forward: next && next !== marker ? turnTo([...markers, next]) : undefined,
     }),
   };
 }
@@ -36,7 +35,7 @@ interface RecentProps<Kind extends RecentKind> {
 export function RecentList<Kind extends RecentKind>({ of, query, children }: RecentProps<Kind>) {
   const kind: RecentKind = of;
   const first = request(`GET /gybe/v1/overview/${kind}`, { query: query as QueryValues });
-  const { marker, turns } = useTrail(first.path);
+  const { marker, turns } = useTrail(kind);
   const live = useLive({ ...first, path: withQuery(first.path, { before: marker }) });
   return (
     <Loaded live={live}>
@@ -56,9 +55,14 @@ interface BatchProps<Body> {
   children: (body: Body) => ComponentChildren;
 }
 
+/** The last part of its path, which tells the lists of one view apart. */
+function resourceOf({ path }: ApiRequest): string {
+  return path.split('?')[0]?.split('/').at(-1) ?? '';
+}
+
 /** A resource that SOL013 pages, one batch at a time. */
 export function Batches<Body>({ of, children }: BatchProps<Body>) {
-  const { marker, turns } = useTrail(of.path);
+  const { marker, turns } = useTrail(resourceOf(of));
   const live = useLive({ ...of, path: withQuery(of.path, { [MARKER]: marker }) }, BATCH_POLL_MS);
   // Only the marker is taken: the link's host may not be the one by which this page was reached.
   const link = /<(.*)>/.exec(live.headers?.get('Link') ?? '')?.[1];

@@ -1,5 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { useValue } from '../observable.js';
+import { pageOf, route, turnPage } from '../route.js';
 import { formatNumber } from '../words.js';
 
 export const PAGE_ROWS = 50;
@@ -48,13 +50,27 @@ export function OffsetPager({ offset, total, size = PAGE_ROWS, go }: OffsetProps
   );
 }
 
-/** A page of a list that is all in memory. Until it is turned, it is the one with item `startAt`. */
-export function usePage<Item>(items: Item[], size = PAGE_ROWS, startAt = 0) {
-  const [asked, go] = useState<number>();
+interface Paging {
+  /** Unique in the view. With one, the page is kept in the address. A list in a dialog has none. */
+  name?: string;
+  /** Until the page is turned, it is the one with this item. */
+  startAt?: number;
+}
+
+/** A page of a list that is all in memory. */
+export function usePage<Item>(items: Item[], size = PAGE_ROWS, { name, startAt = 0 }: Paging = {}) {
+  const [own, setOwn] = useState<number>();
+  const address = useValue(route);
+  const asked = name === undefined ? own : offsetOf(pageOf(address, name), size);
+  const go = name === undefined ? setOwn : (to: number) => turnPage(name, String(to / size + 1));
   const index = Math.max(0, Math.min(asked ?? startAt, items.length - 1));
   const offset = index - (index % size);
   return {
     shown: items.slice(offset, offset + size),
     pager: <OffsetPager offset={offset} total={items.length} size={size} go={go} />,
   };
+}
+
+function offsetOf(page: string, size: number): number | undefined {
+  return /^\d+$/.test(page) ? (Number(page) - 1) * size : undefined;
 }

@@ -1,9 +1,16 @@
 import type { ComponentChildren } from 'preact';
+import { useContext } from 'preact/hooks';
+import { Shell } from '../shell/context.js';
 import { Empty } from './page.js';
 import { usePage } from './pager.js';
 
 /** By heading, what each column shows of a row. */
 export type Columns<Row> = Record<string, (row: Row) => ComponentChildren>;
+
+/** To spread among a table's columns. Only those who see several projects get it. */
+export function useProjectColumn(): Columns<{ project?: string }> {
+  return useContext(Shell).caller?.seesAllProjects ? { Project: ({ project }) => project } : {};
+}
 
 interface TableProps<Row> {
   rows: Row[];
@@ -11,11 +18,13 @@ interface TableProps<Row> {
   /** What to say in place of a table with no rows. */
   empty: ComponentChildren;
   pageRows?: number;
+  /** Unique in the view. With one, the page is kept in the address. */
+  name?: string;
 }
 
 /** Rows are keyed by id, so an update leaves the focus and any selected text where they are. */
 export function Table<Row extends { id: string }>(props: TableProps<Row>) {
-  const { shown, pager } = usePage(props.rows, props.pageRows);
+  const { shown, pager } = usePage(props.rows, props.pageRows, { name: props.name });
   if (shown.length === 0) return <Empty>{props.empty}</Empty>;
   const columns = Object.entries(props.columns);
   return (

@@ -1,6 +1,7 @@
 import { useContext } from 'preact/hooks';
 import type { ApiError } from '../api/client.js';
 import { Notice } from '../parts/badge.js';
+import { PauseNote } from '../parts/pause-note.js';
 import { Ago } from '../parts/time.js';
 import { Shell } from './context.js';
 
@@ -24,7 +25,7 @@ export function Banners({ error }: { error: ApiError | undefined }) {
       )}
       {overview?.pause && (
         <Notice tone="warn" title="Automation is paused for all instances.">
-          It began <Ago time={overview.pause.pausedAt} />. {overview.pause.reason}
+          <PauseNote {...overview.pause} />
         </Notice>
       )}
     </>

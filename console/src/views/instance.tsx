@@ -10,6 +10,7 @@ import { request, type InstanceSummary } from '../api/routes.js';
 import { RecentList } from '../parts/lists.js';
 import { Notice } from '../parts/badge.js';
 import { Card, Facts, Outdated, Page, Unread } from '../parts/page.js';
+import { PauseNote } from '../parts/pause-note.js';
 import { HEALTH_TONES, InstanceBadges, isUnderWay, isUnwell, ScaleLevel } from '../parts/status.js';
 import { Ago } from '../parts/time.js';
 import { path, withQuery } from '../route.js';
@@ -147,7 +148,7 @@ function Troubles({ operation, health, drift, pause }: InstanceSummary) {
       )}
       {pause && (
         <Notice tone="warn" title="Automation is paused.">
-          It began <Ago time={pause.pausedAt} />. {pause.reason}
+          <PauseNote {...pause} />
         </Notice>
       )}
     </>

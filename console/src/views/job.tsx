@@ -118,7 +118,7 @@ interface MetricProps {
 }
 
 function Metric({ title, series, operations, nameFor }: MetricProps) {
-  const { shown, pager } = usePage(series, MAX_LINES);
+  const { shown, pager } = usePage(series, MAX_LINES, { name: title });
   const lines = shown.map(({ objectInstanceId, subObjectInstanceId, points }) => ({
     label: [nameFor(objectInstanceId), subObjectInstanceId].join(' ').trim(),
     points,

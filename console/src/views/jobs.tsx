@@ -4,7 +4,7 @@ import { useValue } from '../observable.js';
 import { InstanceLink, useInstanceNames } from '../parts/instance-names.js';
 import { Batches } from '../parts/lists.js';
 import { Card, Page } from '../parts/page.js';
-import { usePage } from '../parts/pager.js';
+import { PAGE_ROWS, usePage } from '../parts/pager.js';
 import { Lines, Table } from '../parts/table.js';
 import { path, route } from '../route.js';
 import { formatDuration, metricTitle } from '../words.js';
@@ -35,7 +35,7 @@ export function JobsView() {
 }
 
 function JobTable({ jobs }: { jobs: PmJob[] }) {
-  const { shown, pager } = usePage(jobs);
+  const { shown, pager } = usePage(jobs, PAGE_ROWS, { name: 'jobs' });
   const nameFor = useInstanceNames(shown.map(({ objectInstanceIds }) => objectInstanceIds[0]));
   const advice = (
     <>

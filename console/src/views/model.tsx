@@ -7,7 +7,7 @@ import { Filter, useChoice } from '../parts/filter.js';
 import { InstanceLink, useInstanceNames } from '../parts/instance-names.js';
 import { Batches } from '../parts/lists.js';
 import { Card, Loaded, Page } from '../parts/page.js';
-import { usePage } from '../parts/pager.js';
+import { PAGE_ROWS, usePage } from '../parts/pager.js';
 import { Lines, Table, type Columns } from '../parts/table.js';
 import { Ago } from '../parts/time.js';
 import { here, path, route, withQuery } from '../route.js';
@@ -123,7 +123,7 @@ export function SnapshotView({ vimId, collector }: { vimId: string; collector: s
 }
 
 function EntryTable({ entries }: { entries: ModelEntry[] }) {
-  const { shown, pager } = usePage(entries);
+  const { shown, pager } = usePage(entries, PAGE_ROWS, { name: 'entries' });
   const nameFor = useInstanceNames(shown.map(({ instanceId }) => instanceId));
   return (
     <>

@@ -26,7 +26,14 @@ export function PackagesView() {
     >
       <Card title="Catalogue">
         <Batches of={request('GET /vnfpkgm/v1/vnf_packages')}>
-          {(rows) => <Table rows={rows.toReversed()} columns={COLUMNS} empty="No packages." />}
+          {(rows) => (
+            <Table
+              name="packages"
+              rows={rows.toReversed()}
+              columns={COLUMNS}
+              empty="No packages."
+            />
+          )}
         </Batches>
       </Card>
     </Page>

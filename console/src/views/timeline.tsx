@@ -31,7 +31,10 @@ export function Timeline({ title, steps }: { title: string; steps: Step[] }) {
     end: spans.reduce((last, { end }) => Math.max(last, end), 0),
   };
   const firstLeft = steps.findIndex(({ state }) => state !== 'done');
-  const { shown, pager } = usePage(steps, PAGE_ROWS, firstLeft);
+  const { shown, pager } = usePage(steps, PAGE_ROWS, {
+    name: title.toLowerCase(),
+    startAt: firstLeft,
+  });
   const done = steps.filter(({ state }) => state === 'done').length;
   const progress = (
     <span class="muted" role="status">

@@ -58,12 +58,12 @@ test('a request whose answer is lost can be sent again, and takes effect once', 
     { times: 1 },
   );
   await tab.button('Replace').click();
-  await tab.button('Heal', tab.dialog).click();
+  await tab.button('Replace', tab.dialog).click();
   await shows(tab.dialog, 'Sending it again is safe');
   const [, heal] = await gybe.nfvo.operationsOf(id);
   await gybe.nfvo.settled(heal?.id ?? '');
   await shows(tab.dialog, 'This would be refused');
-  await tab.confirm('Heal');
+  await tab.confirm('Replace');
   await shows(tab.card('Details'), heal?.id ?? '');
   expect(await historyOf(id)).toEqual(['INSTANTIATE', 'HEAL']);
 });
@@ -74,7 +74,7 @@ test('a heal names the Pod that it replaces, and spares the other', async () => 
   const tab = await open(`fleet/${id}`);
   await tab.button('Replace', tab.row(doomed)).click();
   await shows(tab.dialog, `${namespace}/${doomed}`);
-  await tab.confirm('Heal');
+  await tab.confirm('Replace');
   await shows(tab.main, 'Who asked', 'Completed');
   expect(await podsOf(namespace)).toContain(spared);
   expect(await podsOf(namespace)).not.toContain(doomed);
@@ -209,7 +209,7 @@ test('replacing everything names each Pod, and leaves none of them', async () =>
   const before = await podsOf(namespace);
   const tab = await open(`fleet/${id}`);
   await tab.button('Heal').click();
-  await shows(tab.dialog, '0 changes, 0 restarts');
+  await shows(tab.dialog, 'Nothing would change');
   await tab.dialog.getByLabel('Restore what is missing').press('ArrowDown');
   await shows(tab.dialog, '2 restarts', ...before);
   await tab.confirm('Heal');

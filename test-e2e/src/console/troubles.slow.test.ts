@@ -38,6 +38,7 @@ test('in an outage, an open dialog cannot be confirmed, nor an alarm acknowledge
   const tab = await open(`fleet/${id}`);
   await shows(tab.main, 'Acknowledge');
   await tab.button('Heal').click();
+  await tab.dialog.getByLabel('Replace everything').check();
   await shows(tab.dialog, 'Nothing has been done yet');
 
   await tab.page.context().setOffline(true);
