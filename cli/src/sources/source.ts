@@ -1,9 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
-import { META_FILE, unpackChart, type PackageContent } from '@gybe/csar';
+import { META_FILE, objectsIn, unpackChart, type PackageContent } from '@gybe/csar';
 import { decodeText, messageOf, parseChartFile, SourceError, VDU_KINDS } from '@gybe/sol-models';
-import { objectsIn } from '../client/packages/contents.js';
 import { filesIn } from '../client/packages/zip-folder.js';
 import { readText } from '../client/text-file.js';
 import { packFolder, pullChart, type RepositoryOptions } from './fetch-chart.js';

@@ -1,3 +1,5 @@
+export * from './contents.js';
+export * from './derive-params.js';
 export * from './extract-path.js';
 export * from './inspect-csar.js';
 export * from './open-csar.js';

@@ -1,3 +1,4 @@
+import { CHART } from '@gybe/csar';
 import type { JsonObject, LabelChanges, LcmRequest, VnfInstance } from '@gybe/sol-models';
 import type { Source } from '../../sources/source.js';
 import { parametersOf } from '../../sources/values.js';
@@ -6,7 +7,6 @@ import { isWrittenFrom, nextPackage } from '../instances/next-package.js';
 import { requireNoChartOptions, switchesOf, withReason } from '../instances/stated-request.js';
 import { packageChange } from '../instances/update.js';
 import { perform } from '../operations/perform.js';
-import { CHART } from '../packages/derive.js';
 import { openNamed, type PackageSource } from '../packages/upload.js';
 import { withUndo, type Result, type Session } from '../session.js';
 import { originMark, type FleetIdentity } from './inventory.js';

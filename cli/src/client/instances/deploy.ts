@@ -1,4 +1,4 @@
-import { writePackage, type PackageContent } from '@gybe/csar';
+import { deployedBy, isForHeat, writePackage, type PackageContent } from '@gybe/csar';
 import {
   VIM_KINDS,
   vimTypeOfRegistration,
@@ -22,7 +22,6 @@ import { follow, verdictOn } from '../operations/follow.js';
 import { activeOperations } from '../operations/listing.js';
 import { conclude, start, type WaitOptions } from '../operations/perform.js';
 import { readPreview } from '../operations/preview.js';
-import { deployedBy, isForHeat } from '../packages/derive.js';
 import { openNamed, removePackage, storableWritten } from '../packages/upload.js';
 import { isInside } from '../packages/zip-folder.js';
 import { findInstanceNamed } from '../resolve.js';

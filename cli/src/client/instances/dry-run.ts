@@ -1,6 +1,6 @@
+import { deployedBy } from '@gybe/csar';
 import { printLines, printTable } from '../output.js';
 import { printPreview, readPreview } from '../operations/preview.js';
-import { deployedBy } from '../packages/derive.js';
 import { titleOf } from '../packages/upload.js';
 import { NOTHING_CHANGED, type Result, type Session } from '../session.js';
 import { describeRegistration } from '../vims/registry.js';

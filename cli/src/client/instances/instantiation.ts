@@ -1,4 +1,12 @@
 import {
+  CHART,
+  chooseFlavour,
+  deployedBy,
+  deriveParams,
+  type Derived,
+  type OpenedPackage,
+} from '@gybe/csar';
+import {
   lcmRequestReader,
   vimTypeOfRegistration,
   type InstantiateVnfRequest,
@@ -7,14 +15,6 @@ import {
 } from '@gybe/sol-models';
 import { requireReleaseName } from '../../sources/describe.js';
 import type { Preview } from '../operations/preview.js';
-import {
-  CHART,
-  chooseFlavour,
-  deployedBy,
-  deriveParams,
-  type Derived,
-  type OpenedPackage,
-} from '../packages/derive.js';
 import type { PackageSource } from '../packages/upload.js';
 import type { Target } from '../vims/target.js';
 import { requireNoChartOptions, type StatedRequest } from './stated-request.js';

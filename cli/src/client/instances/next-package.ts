@@ -1,10 +1,9 @@
-import { readWrittenPackage, writePackage, type PackageContent } from '@gybe/csar';
+import { CHART, readWrittenPackage, writePackage, type PackageContent } from '@gybe/csar';
 import type { Vnfd, VnfInstance, WorkloadInfo } from '@gybe/sol-models';
 import { boundsOf, hasBounds, workloadsOf, type BoundsOptions } from '../../sources/describe.js';
 import type { Source } from '../../sources/source.js';
 import { Refusal } from '../failures.js';
 import { readPreview } from '../operations/preview.js';
-import { CHART } from '../packages/derive.js';
 import {
   openDeployed,
   removePackage,

@@ -1,3 +1,4 @@
+import { CHART, MANIFESTS, type OpenedPackage } from '@gybe/csar';
 import {
   applyMergePatch,
   isJsonObject,
@@ -10,7 +11,6 @@ import { hasBounds, type BoundsOptions } from '../../sources/describe.js';
 import type { Source } from '../../sources/source.js';
 import { hasValues, NO_CHART, withValues, type ValuesOptions } from '../../sources/values.js';
 import { ruleSettingsOf, type RuleOptions } from '../commands/rule-options.js';
-import { CHART, MANIFESTS, type OpenedPackage } from '../packages/derive.js';
 import { readText } from '../text-file.js';
 
 /** The options by which `deploy` and `update` take what the package cannot tell. */

@@ -1,3 +1,4 @@
+import { CHART, chooseFlavour, MANIFESTS, manifestsFor } from '@gybe/csar';
 import {
   lcmRequestReader,
   packagePath,
@@ -10,7 +11,6 @@ import { hasBounds, type BoundsOptions } from '../../sources/describe.js';
 import type { RepositoryOptions } from '../../sources/fetch-chart.js';
 import { readSource } from '../../sources/source.js';
 import { perform, type WaitOptions } from '../operations/perform.js';
-import { CHART, chooseFlavour, MANIFESTS, manifestsFor } from '../packages/derive.js';
 import { openDeployed, openNamed, titleOf, type PackageSource } from '../packages/upload.js';
 import { findPackageByVnfd, resolveRunning } from '../resolve.js';
 import { told, withUndo, type Result, type Session } from '../session.js';

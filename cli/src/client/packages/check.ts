@@ -1,8 +1,8 @@
+import { deployedBy, deriveParams, Undecided } from '@gybe/csar';
 import type { Flavour } from '@gybe/sol-models';
 import { printLines } from '../output.js';
 import type { Progress } from '../progress.js';
 import type { Result } from '../session.js';
-import { deployedBy, deriveParams, Undecided } from './derive.js';
 import { locatedIn, openPackage, type LocalPackage } from './local-package.js';
 import { checkDeployment, checkTemplates } from './templates.js';
 import { titleOf } from './upload.js';

@@ -7,15 +7,16 @@ import { pipeline } from 'node:stream/promises';
 import {
   inspectCsar,
   openCsar,
+  readContents,
+  type Contents,
   type Csar,
   type FileContents,
+  type OpenedPackage,
   type WrittenPackage,
 } from '@gybe/csar';
 import { scratchDir } from '@gybe/local-cluster';
 import { messageOf, SourceError, type VnfPkgInfo } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
-import { readContents, type Contents } from './contents.js';
-import type { OpenedPackage } from './derive.js';
 import { packageRoot, zipFolder } from './zip-folder.js';
 
 /** A package that has passed every offline check. */

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { MAX_CHART_BYTES, type Csar } from '@gybe/csar';
+import { deployedBy, MAX_CHART_BYTES, type Csar, type OpenedPackage } from '@gybe/csar';
 import {
   readBaseHot,
   readChart,
@@ -13,7 +13,6 @@ import {
   type Flavour,
   type JsonObject,
 } from '@gybe/sol-models';
-import { deployedBy, type OpenedPackage } from './derive.js';
 
 const TOP_TEMPLATE = /^BaseHOT\/[^/]+\/[^/.][^/]*\.ya?ml$/i;
 const NESTED_FILE = /^BaseHOT\/[^/]+\/nested\/[^/.][^/]*\.ya?ml$/i;

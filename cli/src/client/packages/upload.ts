@@ -1,12 +1,11 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { CHART_PROVIDER, type Csar, type WrittenPackage } from '@gybe/csar';
+import { CHART_PROVIDER, readContents, type Csar, type WrittenPackage } from '@gybe/csar';
 import type { VnfdIdentity, VnfPkgInfo } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
 import { Refusal } from '../failures.js';
 import { findPackage, findPackageByVnfd } from '../resolve.js';
 import type { Session } from '../session.js';
-import { readContents } from './contents.js';
 import {
   downloadPackage,
   openPackage,

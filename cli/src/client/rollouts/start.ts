@@ -1,3 +1,4 @@
+import { CHART, MANIFESTS } from '@gybe/csar';
 import {
   DEFAULT_ROLLOUT_POLICY,
   isJsonObject,
@@ -31,7 +32,6 @@ import {
 } from '../instances/update.js';
 import { readPreview } from '../operations/preview.js';
 import { printLines, printTable } from '../output.js';
-import { CHART, MANIFESTS } from '../packages/derive.js';
 import { SharedPackages } from '../packages/shared.js';
 import { openNamed, titleOf, type PackageSource } from '../packages/upload.js';
 import { NOTHING_CHANGED, withUndo, type Result, type Session, type Undo } from '../session.js';

@@ -1,4 +1,3 @@
-import type { Csar } from '@gybe/csar';
 import {
   packagePath,
   squeezed,
@@ -9,6 +8,7 @@ import {
   type Vnfd,
 } from '@gybe/sol-models';
 import type { Contents, ManifestObject } from './contents.js';
+import type { Csar } from './open-csar.js';
 
 // Works out a request's `additionalParams` from the package. It never guesses between two readings.
 

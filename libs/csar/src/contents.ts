@@ -1,4 +1,3 @@
-import type { Csar } from '@gybe/csar';
 import {
   AliasBudget,
   isJsonObject,
@@ -6,6 +5,7 @@ import {
   SourceError,
   type JsonObject,
 } from '@gybe/sol-models';
+import type { Csar } from './open-csar.js';
 
 /** What a package has that could be deployed on Kubernetes. */
 export interface Contents {
