@@ -1,4 +1,4 @@
-import { FM_VERSION, type Alarm, type JsonObject } from '@gybe/sol-models';
+import { EDITIONS, type Alarm, type JsonObject } from '@gybe/sol-models';
 import { eventually, type HttpPeer } from '@gybe/test-kit';
 import { expect } from '@jest/globals';
 import { firing, type Nfvo } from '../testing/nfvo.js';
@@ -8,7 +8,7 @@ export const FM_SUBSCRIPTIONS = '/vnffm/v1/subscriptions';
 
 /** Throws unless the status is a success. */
 export async function callFm<Body>(nfvo: Nfvo, method: string, path: string, body?: object) {
-  return (await nfvo.must<Body>(method, path, body, { Version: FM_VERSION })).body;
+  return (await nfvo.must<Body>(method, path, body, { Version: EDITIONS.vnffm[0] })).body;
 }
 
 /** An instance's alarms, oldest first, once they are like `expected`. */

@@ -1,4 +1,4 @@
-import { PM_VERSION } from '@gybe/sol-models';
+import { EDITIONS } from '@gybe/sol-models';
 import { startPeer } from '@gybe/test-kit';
 import type { Nfvo } from '../testing/nfvo.js';
 
@@ -23,7 +23,7 @@ export async function vnfpm<Body = { id: string }>(
   request?: object,
 ): Promise<Body> {
   const path = target.replace(nfvo.apiUrl, '');
-  return (await nfvo.must<Body>(method, path, request, { Version: PM_VERSION })).body;
+  return (await nfvo.must<Body>(method, path, request, { Version: EDITIONS.vnfpm[0] })).body;
 }
 
 /** A callback that takes everything. */

@@ -2,8 +2,6 @@ import { Optional, Type, type Static } from '@sinclair/typebox';
 import { ResourceHandle } from '../lcm/resources.js';
 import { Fields, OneOf, Time } from '../schema-parts.js';
 
-export const FM_VERSION = '1.3.0';
-
 export const PERCEIVED_SEVERITIES = [
   'CRITICAL',
   'MAJOR',

@@ -11,8 +11,6 @@ import {
   type PmObjectType,
 } from './metrics.js';
 
-export const PM_VERSION = '2.1.0';
-
 const MAX_OBJECTS = 100;
 const MAX_PERIOD_SECONDS = 7 * 86_400;
 /** This limits one series in one report. Prometheus refuses a range of more than 11,000 samples. */

@@ -1,33 +1,34 @@
-import { Fields, FM_VERSION, LCM_VERSIONS, PM_VERSION, Problem } from '@gybe/sol-models';
+import { EDITIONS, Fields, Problem } from '@gybe/sol-models';
 import { Type } from '@sinclair/typebox';
 import { Router, type Request } from 'express';
 import { route } from './route.js';
 
 // What ETSI's interfaces do alike: SOL013 clause 9 says how one tells and checks its version.
 
-const PACKAGE_VERSION = '1.3.0';
+/** SOL003 and SOL005 2.6.1. */
+const V1_VERSIONS = ['1.3.0'];
 
 interface Conventions {
-  /** Each reply has this in its `Version` header. */
-  version?: string;
-  /** Each request must have it too. */
+  /** Oldest first. A reply has one of them in its `Version` header. */
+  versions?: readonly string[];
+  /** Each request must name one. */
   needsVersion?: boolean;
   /** The `Accept` header must admit JSON. */
   needsJson?: boolean;
 }
 
-/** The first root that a path is under applies. Each root has `api_versions`, which lists `versions`. */
-const INTERFACES: (Conventions & { root: string; versions?: string[] })[] = [
-  { root: '/vnflcm/v2', version: LCM_VERSIONS.v2, needsVersion: true, needsJson: true },
+/** The first root that a path is under applies. Its `api_versions` lists `earlier` and `versions`. */
+const INTERFACES: (Conventions & { root: string; earlier?: string[] })[] = [
+  { root: '/vnflcm/v2', versions: EDITIONS.vnflcm, needsVersion: true, needsJson: true },
   // Tacker never reads the header on v1, and its own client does not always send it.
-  { root: '/vnflcm/v1', version: LCM_VERSIONS.v1, needsJson: true },
-  { root: '/vnflcm', version: LCM_VERSIONS.v2, versions: Object.values(LCM_VERSIONS) },
-  { root: '/vnfpkgm/v1', version: PACKAGE_VERSION, needsJson: true },
-  { root: '/vnfpkgm', versions: [PACKAGE_VERSION] },
-  { root: '/vnffm/v1', version: FM_VERSION, needsVersion: true, needsJson: true },
-  { root: '/vnffm', version: FM_VERSION, needsJson: true },
-  { root: '/vnfpm/v2', version: PM_VERSION, needsVersion: true, needsJson: true },
-  { root: '/vnfpm', version: PM_VERSION, needsJson: true },
+  { root: '/vnflcm/v1', versions: V1_VERSIONS, needsJson: true },
+  { root: '/vnflcm', versions: EDITIONS.vnflcm, earlier: V1_VERSIONS },
+  { root: '/vnfpkgm/v1', versions: V1_VERSIONS, needsJson: true },
+  { root: '/vnfpkgm', earlier: V1_VERSIONS },
+  { root: '/vnffm/v1', versions: EDITIONS.vnffm, needsVersion: true, needsJson: true },
+  { root: '/vnffm', versions: EDITIONS.vnffm, needsJson: true },
+  { root: '/vnfpm/v2', versions: EDITIONS.vnfpm, needsVersion: true, needsJson: true },
+  { root: '/vnfpm', versions: EDITIONS.vnfpm, needsJson: true },
 ];
 
 const ApiVersionInformation = Fields({
@@ -35,24 +36,30 @@ const ApiVersionInformation = Fields({
   apiVersions: Type.Array(Fields({ version: Type.String(), isDeprecated: Type.Boolean() })),
 });
 
-export const VERSION_ROUTES = INTERFACES.map(({ root, version = '', versions = [version] }) =>
+export const VERSION_ROUTES = INTERFACES.map(({ root, earlier = [], versions = [] }) =>
   route(
     `GET ${root}/api_versions`,
     { summary: 'List the versions served here', role: 'reader', reply: { ApiVersionInformation } },
     () => ({
       uriPrefix: root,
-      apiVersions: versions.map((each) => ({ version: each, isDeprecated: false })),
+      apiVersions: [...earlier, ...versions].map((version) => ({ version, isDeprecated: false })),
     }),
   ),
 );
 
-/** Sets the header on every reply under an interface's root, errors included. */
+/**
+ * Sets the header on every reply under an interface's root, errors included: to the version that
+ * was asked for if that is served, and otherwise to the oldest.
+ */
 export function announceVersions(): Router {
   const router = Router();
-  for (const { root, version } of INTERFACES) {
-    if (version === undefined) continue;
-    router.use(root, (_request, response, next) => {
-      response.setHeader('Version', version).setHeader('Accept-Ranges', 'none');
+  for (const { root, versions = [] } of INTERFACES) {
+    const [oldest] = versions;
+    if (oldest === undefined) continue;
+    router.use(root, (http, response, next) => {
+      const asked = askedVersion(http) ?? oldest;
+      response.setHeader('Version', versions.includes(asked) ? asked : oldest);
+      response.vary('Version').setHeader('Accept-Ranges', 'none');
       next('router');
     });
   }
@@ -71,17 +78,25 @@ export function conventionsOf(path: string): Conventions {
 
 export function expectConventions(
   http: Request,
-  { version: supported = '', needsVersion, needsJson }: Conventions,
+  { versions = [], needsVersion, needsJson }: Conventions,
 ): void {
   if (needsJson && !http.accepts('application/json')) {
     throw new Problem(406, "The 'Accept' header must admit application/json.");
   }
   if (!needsVersion) return;
-  const [, version] = /^(\d+\.\d+\.\d+)(?:-impl:.*)?$/.exec(http.get('Version') ?? '') ?? [];
-  if (version === undefined) {
-    throw new Problem(400, `The 'Version' header is missing or malformed. Send ${supported}.`);
-  }
-  if (version !== supported) {
-    throw new Problem(406, `Version ${version} is not supported. Send ${supported}.`);
-  }
+  const version = askedVersion(http);
+  if (version !== undefined && versions.includes(version)) return;
+  const advice = `Send one of ${versions.join(', ')}.`;
+  throw version === undefined
+    ? new Problem(400, `The 'Version' header is missing or malformed. ${advice}`)
+    : new Problem(406, `Version ${version} is not supported. ${advice}`);
+}
+
+/** The version that a request is answered in, and that what it subscribes to is sent in. */
+export function versionOf({ res }: Request): string {
+  return String(res?.getHeader('Version'));
+}
+
+function askedVersion(http: Request): string | undefined {
+  return /^(\d+\.\d+\.\d+)(?:-impl:.*)?$/.exec(http.get('Version') ?? '')?.[1];
 }

@@ -77,16 +77,16 @@ function describeAccess({ role, spansProjects }: Declaration): string {
 
 function parametersOf(route: Route): Parameter[] {
   const { query = {}, requestHeaders = {} } = route.declaration;
-  const { version, needsVersion } = conventionsOf(pathOf(route));
+  const { versions = [], needsVersion } = conventionsOf(pathOf(route));
   const versionHeader: Parameter = {
     name: 'Version',
     in: 'header',
-    description: 'The version of the interface',
+    description: `The version of the interface: ${versions.join(', ')}`,
     required: needsVersion,
-    schema: { type: 'string', default: version },
+    schema: { type: 'string', default: versions[0] },
   };
   return [
-    ...(version === undefined ? [] : [versionHeader]),
+    ...(versions.length === 0 ? [] : [versionHeader]),
     ...Object.entries(query).map(([name, { description, schema }]): Parameter => ({
       name,
       in: 'query',

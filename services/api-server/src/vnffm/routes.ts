@@ -2,7 +2,6 @@ import { acknowledgeAlarm } from '@gybe/lifecycle';
 import {
   Alarm,
   AlarmModifications,
-  FM_VERSION,
   FmSubscription,
   FmSubscriptionRequest,
   Linked,
@@ -20,6 +19,7 @@ import {
   subscriptionReader,
 } from '@gybe/store';
 import { command, CREATED } from '../routing/command.js';
+import { versionOf } from '../routing/interfaces.js';
 import { listing, unset } from '../routing/listing.js';
 import type { QueryParameter } from '../routing/query.js';
 import { checkIfMatch, IF_MATCH, resource } from '../routing/resource.js';
@@ -103,8 +103,8 @@ export const FAULT_ROUTES = [
       reply: SUBSCRIPTION,
       transaction: 'subscribe',
     },
-    async ({ body }, { http, base, settings }) => {
-      const endpoint = readEndpoint(http, body, FM_VERSION);
+    async ({ body, http: request }, { http, base, settings }) => {
+      const endpoint = readEndpoint(http, body, versionOf(request));
       await testCallback(http, endpoint, 422);
       const filter = body.filter && withVersionsAsText(body.filter);
       const document = { id: newId(), callbackUri: body.callbackUri, filter };

@@ -1,6 +1,7 @@
 import { admit, createVnfInstance, deleteVnfInstance, unknownInstance } from '@gybe/lifecycle';
 import {
   CreateVnfRequest,
+  instanceInEdition,
   lcmRequestReader,
   OPERATION_SPECS,
   OPERATION_TYPES,
@@ -20,6 +21,7 @@ import {
 import type { Request } from 'express';
 import { viewOfInstance } from '../routing/http.js';
 import { command, CREATED } from '../routing/command.js';
+import { versionOf } from '../routing/interfaces.js';
 import { listing } from '../routing/listing.js';
 import { selector } from '../routing/query.js';
 import { checkIfMatch, IF_MATCH, resource } from '../routing/resource.js';
@@ -48,14 +50,17 @@ export function instanceRoutes(dialect: Dialect) {
         reply,
         transaction: 'create-instance',
       },
-      async ({ body, view }, { base, nfvoPackages }) => {
+      async ({ body, view, http }, { base, nfvoPackages }) => {
         // A package that an external NFVO has is fetched before any check looks for it.
         await nfvoPackages.provide(view, body.vnfdId);
         await dialect.checkCreation(view, body);
         return async (tx) => {
           const instance = await createVnfInstance(tx, body);
           const location = lcmUrls(base, version).instanceUrl(instance.id);
-          return { location, body: await render(dialect, tx, instance, base) };
+          return {
+            location,
+            body: (await renderer(dialect, tx, [instance], { http, base }))(instance),
+          };
         };
       },
     ),
@@ -70,16 +75,16 @@ export function instanceRoutes(dialect: Dialect) {
         excludedByDefault: EXCLUDED_BY_DEFAULT,
         isWholeByDefault: version === 'v1',
       },
-      async (session, batch, { base }, { query }) => {
+      async (session, batch, { base }, { query, http }) => {
         const instances = await listInstances(session, { ...batch, ...query });
-        return instances.map(await dialect.instanceRenderer(session, instances, base));
+        return instances.map(await renderer(dialect, session, instances, { http, base }));
       },
     ),
     resource(
       `GET /vnflcm/${version}/vnf_instances/{id}`,
       { summary: 'Read an instance', role: 'reader', reply },
-      ({ params, view }, { base }) =>
-        view.read((session) => show(dialect, session, params.id, base)),
+      ({ params: { id }, view, http }, { base }) =>
+        view.read((session) => show(dialect, session, { http, id, base })),
     ),
     command(
       `DELETE /vnflcm/${version}/vnf_instances/{id}`,
@@ -167,23 +172,35 @@ export function readRequest<T extends OperationType>(
   return { request: { operation, params }, warnings };
 }
 
-async function render(dialect: Dialect, session: Session, instance: VnfInstance, base: string) {
-  return (await dialect.instanceRenderer(session, [instance], base))(instance);
+interface Asker {
+  http: Request;
+  base: string;
 }
 
-async function show(dialect: Dialect, session: Session, id: string, base: string) {
-  const instance = await findInstanceDocument(session, id);
-  if (!instance) throw unknownInstance(id);
-  return render(dialect, session, instance, base);
+/** Gives the function that shows one of these instances in the edition that was asked for. */
+async function renderer(
+  dialect: Dialect,
+  session: Session,
+  instances: VnfInstance[],
+  { http, base }: Asker,
+) {
+  const render = await dialect.instanceRenderer(session, instances, base);
+  return (instance: VnfInstance) => render(instanceInEdition(instance, versionOf(http)));
+}
+
+async function show(dialect: Dialect, session: Session, asked: Asker & { id: string }) {
+  const instance = await findInstanceDocument(session, asked.id);
+  if (!instance) throw unknownInstance(asked.id);
+  return (await renderer(dialect, session, [instance], asked))(instance);
 }
 
 function expectUnchanged(
   dialect: Dialect,
   tx: Transaction,
-  { http, id, base }: { http: Request; id: string; base: string },
+  asked: Asker & { id: string },
 ): Promise<void> {
-  return checkIfMatch(http, async () => {
-    await lockInstance(tx, id);
-    return show(dialect, tx, id, base);
+  return checkIfMatch(asked.http, async () => {
+    await lockInstance(tx, asked.id);
+    return show(dialect, tx, asked);
   });
 }

@@ -5,9 +5,18 @@ import {
   rollBackOperation,
   unknownOperation,
 } from '@gybe/lifecycle';
-import { CancelRequest, canRollBack, Problem, type FilterTerm } from '@gybe/sol-models';
+import {
+  CancelRequest,
+  canRollBack,
+  operationInEdition,
+  Problem,
+  type FilterTerm,
+  type VnfLcmOpOcc,
+} from '@gybe/sol-models';
 import { findOperation, listOperations, type BatchQuery } from '@gybe/store';
+import type { Request } from 'express';
 import { command } from '../routing/command.js';
+import { versionOf } from '../routing/interfaces.js';
 import { listing } from '../routing/listing.js';
 import { resource } from '../routing/resource.js';
 import type { Dialect } from './dialect.js';
@@ -34,21 +43,21 @@ export function operationRoutes(dialect: Dialect) {
         attributes: OPERATION_ATTRIBUTES,
         excludedByDefault: EXCLUDED_BY_DEFAULT,
       },
-      async (session, batch, { base }) => {
+      async (session, batch, { base }, { http }) => {
         const found = await listOperations(
           session,
           version === 'v1' ? withPackageChanges(batch) : batch,
         );
-        return found.map((operation) => dialect.renderOperation(operation, base));
+        return found.map((operation) => render(dialect, operation, base, http));
       },
     ),
     resource(
       `GET /vnflcm/${version}/vnf_lcm_op_occs/{id}`,
       { summary: 'Read an operation', role: 'reader', reply },
-      async ({ params: { id }, view }, { base }) => {
+      async ({ params: { id }, view, http }, { base }) => {
         const row = await view.read((session) => findOperation(session, id));
         if (!row) throw unknownOperation(id);
-        return dialect.renderOperation(row.document, base);
+        return render(dialect, row.document, base, http);
       },
     ),
     ...instructionRoutes(dialect),
@@ -94,8 +103,8 @@ function instructionRoutes(dialect: Dialect) {
     command(
       `POST /vnflcm/${version}/vnf_lcm_op_occs/{id}/fail`,
       { summary: 'Give a failed operation up', role: 'operator', reply, transaction: 'fail' },
-      ({ params }, { base }) =>
-        async (tx) => ({ body: dialect.renderOperation(await failOperation(tx, params.id), base) }),
+      ({ params, http }, { base }) =>
+        async (tx) => ({ body: render(dialect, await failOperation(tx, params.id), base, http) }),
     ),
     command(
       `POST /vnflcm/${version}/vnf_lcm_op_occs/{id}/cancel`,
@@ -113,6 +122,10 @@ function instructionRoutes(dialect: Dialect) {
         },
     ),
   ];
+}
+
+function render(dialect: Dialect, operation: VnfLcmOpOcc, base: string, http: Request) {
+  return dialect.renderOperation(operationInEdition(operation, versionOf(http)), base);
 }
 
 /** v1 shows a change of package as a modification, so a search for those has to read them too. */

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import {
-  LCM_VERSIONS,
   LccnSubscription,
   LccnSubscriptionRequest,
   Linked,
@@ -12,6 +11,7 @@ import { newId, subscriptionReader } from '@gybe/store';
 import { Optional, type Static } from '@sinclair/typebox';
 import type { ApiContext } from '../context.js';
 import { command, CREATED, type Effect } from '../routing/command.js';
+import { versionOf } from '../routing/interfaces.js';
 import { listing } from '../routing/listing.js';
 import { resource } from '../routing/resource.js';
 import { readEndpoint, testCallback } from '../subscriptions/callback.js';
@@ -41,7 +41,7 @@ export function subscriptionRoutes(version: LcmVersion) {
         also,
         transaction: 'subscribe',
       },
-      ({ body }, context) => prepareSubscription(context, version, body),
+      ({ body, http }, context) => prepareSubscription(context, version, body, versionOf(http)),
     ),
     listing(
       `GET /vnflcm/${version}/subscriptions`,
@@ -72,9 +72,10 @@ async function prepareSubscription(
   { http, base, settings }: ApiContext,
   version: LcmVersion,
   request: Static<typeof LccnSubscriptionRequest>,
+  edition: string,
 ): Promise<Effect<Static<typeof Shown>>> {
   const isV1 = version === 'v1';
-  const endpoint = readEndpoint(http, request, LCM_VERSIONS[version]);
+  const endpoint = readEndpoint(http, request, edition);
   await testCallback(http, endpoint, isV1 ? 400 : 422);
   const { callbackUri, verbosity = 'FULL' } = request;
   const filter = request.filter && withVersionsAsText(request.filter);

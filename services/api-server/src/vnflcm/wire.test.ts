@@ -4,13 +4,17 @@ import { createInstance, move, started } from '../testing/lifecycle.js';
 import { onboard } from '../testing/packages.js';
 import { expectProblem } from '../testing/problems.js';
 
+const LCM = ['2.0.0', '2.1.0', '2.2.0', '2.3.0', '2.10.0', '2.11.0', '2.12.0'];
+
 describe('wire rules', () => {
   const api = useApi('sqlite', { publicUrl: 'https://vnfm.invalid/gybe/', pageSize: 1 });
 
   test.each([
-    ['/vnflcm', ['1.3.0', '2.0.0']],
+    ['/vnflcm', ['1.3.0', ...LCM]],
     ['/vnflcm/v1', ['1.3.0']],
-    ['/vnflcm/v2', ['2.0.0']],
+    ['/vnflcm/v2', LCM],
+    ['/vnffm/v1', ['1.3.0', '1.4.0', '1.5.0', '1.10.0', '1.11.0', '1.12.0']],
+    ['/vnfpm/v2', ['2.1.0', '2.2.0', '2.10.0', '2.11.0', '2.12.0']],
     ['/vnfpkgm', ['1.3.0']],
     ['/vnfpkgm/v1', ['1.3.0']],
   ])('%s lists its versions to anyone', async (uriPrefix, versions) => {
@@ -24,6 +28,7 @@ describe('wire rules', () => {
     [{ Version: undefined }, 400, "'Version'"],
     [{ Version: '2.0' }, 400, "'Version'"],
     [{ Version: '1.3.0' }, 406, '1.3.0'],
+    [{ Version: '2.13.0' }, 406, LCM.join(', ')],
     [{ Accept: 'application/xml' }, 406, "'Accept'"],
     [{ 'Content-Type': 'application/xml' }, 415, 'Content-Type'],
     [{ Version: '2.0.0-impl:acme', 'Content-Type': 'text/plain' }, 422, 'No onboarded package'],

@@ -80,9 +80,9 @@ export const JOB_ROUTES = [
       reply,
       transaction: 'create-monitor',
     },
-    ({ body, view }, context) => {
-      const job = readPmJobRequest(body, newId());
-      return prepareCreation(context, view, job, linked(job.document, context.base));
+    (request, context) => {
+      const job = readPmJobRequest(request.body, newId());
+      return prepareCreation(context, request, job, linked(job.document, context.base));
     },
   ),
   listing(

@@ -6,7 +6,6 @@ import {
   Fields,
   isConnectionPoint,
   objectsOf,
-  PM_VERSION,
   Problem,
   type Monitor,
   type MonitorRequest,
@@ -31,6 +30,7 @@ import type { Static } from '@sinclair/typebox';
 import type { Request } from 'express';
 import type { ApiContext } from '../context.js';
 import type { Effect } from '../routing/command.js';
+import { versionOf } from '../routing/interfaces.js';
 import { checkIfMatch, IF_MATCH } from '../routing/resource.js';
 import { readEndpoint, testCallback } from '../subscriptions/callback.js';
 import { checkCount } from '../subscriptions/subscriptions.js';
@@ -53,11 +53,11 @@ export const DELETION = { role: 'operator', status: 204, transaction: 'delete-mo
 
 export async function prepareCreation<Shown extends { _links: { self: { href: string } } }>(
   { http, settings }: ApiContext,
-  view: StoreView,
+  { view, http: request }: { view: StoreView; http: Request },
   { document, authentication }: MonitorRequest<Monitor>,
   shown: Shown,
 ) {
-  const endpoint = readEndpoint(http, { ...document, authentication }, PM_VERSION);
+  const endpoint = readEndpoint(http, { ...document, authentication }, versionOf(request));
   await view.read((session) => checkObjects(session, document));
   await testCallback(http, endpoint, 422);
   return async (tx: Transaction) => {

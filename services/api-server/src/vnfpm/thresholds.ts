@@ -35,9 +35,9 @@ export const THRESHOLD_ROUTES = [
       reply,
       transaction: 'create-monitor',
     },
-    ({ body, view }, context) => {
-      const threshold = readThresholdRequest(body, newId());
-      return prepareCreation(context, view, threshold, linked(threshold.document, context.base));
+    (request, context) => {
+      const threshold = readThresholdRequest(request.body, newId());
+      return prepareCreation(context, request, threshold, linked(threshold.document, context.base));
     },
   ),
   listing(

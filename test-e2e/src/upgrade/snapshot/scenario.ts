@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { FM_VERSION, type VnfInstance } from '@gybe/sol-models';
+import { EDITIONS, type VnfInstance } from '@gybe/sol-models';
 import { createNamespace, eventually, type ClusterAccess } from '@gybe/test-kit';
 import * as pm from '../../performance/rig.js';
 import { scaleAlert } from '../../testing/alerts.js';
@@ -157,7 +157,7 @@ export async function addRecords(nfvo: Nfvo, cases: Prepared[], url: string): Pr
   });
   await nfvo.must('POST', '/vnflcm/v2/subscriptions', subscription('/lcm', alertedId));
   await nfvo.must('POST', '/vnffm/v1/subscriptions', subscription('/fm', monitoredId), {
-    Version: FM_VERSION,
+    Version: EDITIONS.vnffm[0],
   });
   const monitor = async (path: string, request: object) =>
     (await pm.vnfpm(nfvo, 'POST', path, { ...request, authentication })).id;

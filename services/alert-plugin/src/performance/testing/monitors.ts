@@ -1,5 +1,5 @@
 import {
-  PM_VERSION,
+  EDITIONS,
   type JsonObject,
   type Monitor,
   type PmJob,
@@ -54,7 +54,7 @@ export function threshold(objectInstanceId: string, fields: Partial<Threshold> =
 /** Stores a monitor, and returns ways to see what comes of it. */
 export async function addMonitor(store: Store, monitor: Monitor) {
   const { id } = monitor;
-  const endpoint = { url: callbackUri, version: PM_VERSION };
+  const endpoint = { url: callbackUri, version: EDITIONS.vnfpm[0] };
   await store.write('test', (tx) => insertMonitor(tx, monitor, endpoint));
   const terms = [{ operator: 'eq' as const, path: ['subscriptionId'], values: [id] }];
   const query = { after: undefined, limit: 1000, terms };
