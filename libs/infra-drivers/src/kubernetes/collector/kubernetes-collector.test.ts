@@ -142,14 +142,18 @@ test.concurrent('waits share its watches, reads cost no call, and release ends i
   const model = await newModel();
   const vim = testVim(undefined, { endpoint: relay.url });
   const release = await model.follow(instanceIn(ns.name, vim));
-  const lists = () => relay.requests.filter(({ url }) => !url.searchParams.has('watch')).length;
+  // Probes go on by the clock, whatever is read.
+  const lists = () =>
+    relay.requests
+      .filter(({ url }) => !url.searchParams.has('watch') && url.pathname !== '/version')
+      .map(({ url }) => url.pathname);
   const listsToFill = lists();
   model.snapshot().page();
   const watched = () => [...relay.watches.values()].map((path) => path.split('/').at(-1)).sort();
 
   await kube.post(ns.path('pods'), barePod('seen'));
   await eventually(() => model.snapshot().get('Pod', `${ns.name}/seen`)?.ready === true);
-  expect(lists()).toBe(listsToFill);
+  expect(lists()).toEqual(listsToFill);
   await new TestVnf(model.driver, ns.name, vim).instantiate([workload('Deployment', 'web', 1)]);
 
   const kinds = ['daemonsets', 'deployments', 'nodes', 'pods', 'replicasets', 'statefulsets'];
