@@ -1,5 +1,6 @@
 import {
   followScale,
+  selfSizedLevels,
   sizeAt,
   type Flavour,
   type OperationType,
@@ -19,6 +20,9 @@ export interface Change {
 
 /** These may give a VDU another size through its package or its values, with no change of level. */
 const RESIZING: (OperationType | undefined)[] = ['CHANGE_VNFPKG', 'MODIFY_INFO'];
+
+/** These ask for no level. The levels in their plans follow the VIM, and so any scale by hand. */
+const REDEPLOYING: (OperationType | undefined)[] = [...RESIZING, 'HEAL'];
 
 /**
  * Returns the size that has been asked of an instance whose VDUs have the replicas `seen`. An
@@ -45,7 +49,9 @@ export function askedSize(
     completed === 'SCALE'
       ? followScale(flavour, sizeAt(flavour, anchor, scaleStatus), seen)
       : scaleStatus;
-  const began = before.instance.instantiatedVnfInfo?.scaleStatus ?? [];
+  const began = REDEPLOYING.includes(completed)
+    ? scaleStatus
+    : (before.instance.instantiatedVnfInfo?.scaleStatus ?? []);
   const levels = levelsAsked(flavour, anchor.scaleStatus, { began, planned: scaleStatus, reached });
   // Another package may have other steps, so its levels are not counted from the old ones.
   const stepped = isSamePackage
@@ -57,10 +63,9 @@ export function askedSize(
     ([vduId]) => Object.hasOwn(seen, vduId) && !isResized(vduId),
   );
   const replicas = { ...seen, ...Object.fromEntries(kept) };
-  return {
-    scaleStatus: isSamePackage ? followScale(flavour, stepped, replicas) : levels,
-    replicas,
-  };
+  if (isSamePackage) return { scaleStatus: followScale(flavour, stepped, replicas), replicas };
+  const sized = Object.entries(replicas).map(([vduId, count]) => ({ vduId, replicas: count }));
+  return { scaleStatus: selfSizedLevels(flavour, levels, sized), replicas };
 }
 
 /** An aspect that the operation has not moved keeps its level, whatever it was scaled to by hand. */

@@ -2,6 +2,7 @@ import type { ChangePackageRequest, ModifyRequest } from '@gybe/infra-drivers';
 import {
   carriedSize,
   flavourOf,
+  isStopped,
   Problem,
   selfSizedLevels,
   type Flavour,
@@ -54,6 +55,11 @@ export async function moveToPackage(
   const { vdus, ...scaling } = carriedSize(flavour, levels);
 
   const { driver, context } = connect();
+  // The record may not have a scale by hand yet, which would then pass for the work of this change.
+  const live = isStopped(before.instance)
+    ? undefined
+    : await driver.observe(before.deployment, context);
+  const found = { ...record.replicas, ...live?.replicas };
   const {
     steps,
     deployment,
@@ -79,7 +85,7 @@ export async function moveToPackage(
   const instantiatedVnfInfo = { ...info, ...(scaling.scaleStatus.length > 0 && scaling) };
   const instance = { ...record.instance, instantiatedVnfInfo };
   // A count that the request states is the size asked for, even if a scale by hand has anticipated it.
-  const kept = Object.entries(record.replicas ?? {}).filter(([id]) => !sizedVdus.includes(id));
+  const kept = Object.entries(found).filter(([id]) => !sizedVdus.includes(id));
   const outcome = { ...record, instance, deployment, replicas: Object.fromEntries(kept) };
   return withSelfSizedLevels({ steps, notes, provisional, desired, matching, outcome }, flavour);
 }

@@ -74,7 +74,7 @@ export function followScale(
 export function selfSizedLevels(
   flavour: Flavour,
   scaleStatus: ScaleInfo[],
-  workloads: WorkloadInfo[],
+  workloads: Pick<WorkloadInfo, 'vduId' | 'replicas'>[],
 ): ScaleInfo[] {
   const vdus = [...flavour.vdus.values()];
   const own = vdus.flatMap(({ id, isSelfSized, initialDelta, minInstances }) => {
