@@ -1,5 +1,6 @@
 import {
   CallFailure,
+  locateOnOrigin,
   type Call,
   type OutgoingHttp,
   type Reply,
@@ -46,12 +47,9 @@ export class ExternalNfvo {
     yield* await this.http.download({ ...address, headers: { ...headers, Accept }, maxBytes });
   }
 
-  /** Where a `Location` in the reply to `path` leads. Credentials go to no host but the NFVO's. */
+  /** Where a `Location` in the reply to `path` leads. */
   locate(location: string, path: string): URL | undefined {
-    const named = URL.parse(location, this.root + path);
-    // Under another scheme a path need not begin with a slash, and would run on into the host.
-    if (named?.protocol !== 'http:' && named?.protocol !== 'https:') return undefined;
-    return new URL(new URL(this.root).origin + named.pathname + named.search);
+    return locateOnOrigin(location, this.root + path);
   }
 
   #address(path: string | URL, version: string) {

@@ -33,3 +33,4 @@ export * from './service.js';
 export * from './stored-package.js';
 export * from './tasks.js';
 export { moveOperation } from './transitions.js';
+export * from './vnf-client.js';

@@ -8,6 +8,7 @@ export * from './logger.js';
 export * from './metrics.js';
 export * from './outgoing/address-rule.js';
 export * from './outgoing/call.js';
+export * from './outgoing/given-endpoint.js';
 export * from './outgoing/outgoing-http.js';
 export * from './outgoing/prometheus.js';
 export * from './repeat.js';

@@ -23,6 +23,7 @@ export * from './lcm/resource-handles.js';
 export * from './lcm/resources.js';
 export * from './lcm/v1.js';
 export * from './lcm/vim-connection.js';
+export * from './lcm/vnf-endpoints.js';
 export * from './lcm/vnfcs.js';
 export * from './validator.js';
 export * from './notifications/delivery.js';

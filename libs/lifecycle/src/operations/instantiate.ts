@@ -12,15 +12,18 @@ import {
   type Vnfd,
   type VnfInstance,
 } from '@gybe/sol-models';
+import { decryptInstance } from '@gybe/store';
 import { chooseVims } from '../admission/choose-vims.js';
-import { checkRecordSize } from './modification.js';
+import { checkRecord } from './modification.js';
 import { expectState, type Operation } from './operation.js';
 import { notesOnMciops, withMciops, withSelfSizedLevels } from './package-content.js';
 import { refuseIfNamedForAnother } from './releases.js';
 import { withinSizeLimit } from './size-limits.js';
 
 export const instantiate: Operation<'INSTANTIATE'> = {
-  async check(params, { project, document: instance }, tx) {
+  async check(params, row, tx) {
+    const { project } = row;
+    const { instance } = decryptInstance(tx, row);
     expectState(instance, 'NOT_INSTANTIATED');
     if (isAdoption(params.additionalParams)) {
       await refuseIfNamedForAnother(tx, params.additionalParams?.helm_release_name, instance.id);
@@ -28,7 +31,7 @@ export const instantiate: Operation<'INSTANTIATE'> = {
     const { vims, registeredVimId } = await chooseVims(tx, project, params.vimConnectionInfo);
     const { extensions = {}, vnfConfigurableProperties = {} } = params;
     const merged = modifyInstance(instance, { extensions, vnfConfigurableProperties }, undefined);
-    checkRecordSize({ ...merged, vimConnectionInfo: vims });
+    checkRecord({ ...merged, vimConnectionInfo: vims });
     return { vims, reservations: { registeredVimId } };
   },
 

@@ -1,5 +1,6 @@
 import {
   checkMergedSize,
+  endpointOf,
   leavesRegisteredVim,
   modifyInstance,
   type VimConnections,
@@ -26,15 +27,17 @@ export async function checkModification(
 ): Promise<Admitted> {
   const { document: instance, registeredVimId } = row;
   // A dry run of the patch finds the refusals that would otherwise come after the 202.
-  checkRecordSize(modifyInstance(decryptInstance(tx, row).instance, params, undefined));
+  checkRecord(modifyInstance(decryptInstance(tx, row).instance, params, undefined));
   if (registeredVimId) leavesRegisteredVim(instance, params);
   if (params.vnfdId === undefined || params.vnfdId === instance.vnfdId) return {};
   await holdUsablePackage(tx, row.project, params.vnfdId);
   return { reservations: { nextVnfdId: params.vnfdId } };
 }
 
-/** Counts what clients have written. What the VIM reports grows with the VNF, and has no limit. */
-export function checkRecordSize({ instantiatedVnfInfo, ...attributes }: VnfInstance): void {
+/** Checks what clients have written. What the VIM reports grows with the VNF, and has no limit. */
+export function checkRecord(instance: VnfInstance): void {
+  const { instantiatedVnfInfo, ...attributes } = instance;
+  endpointOf(instance, 'VNF');
   const vnfcProperties = instantiatedVnfInfo?.vnfcInfo?.flatMap(
     (vnfc) => vnfc.vnfcConfigurableProperties ?? [],
   );
@@ -48,9 +51,14 @@ export function modifiedRecord(
   identity?: VnfdIdentity,
 ): DecryptedInstance {
   const shown = publicInstance(before.instance);
+  const { extensions } = before.instance;
   const start =
     before.registeredVimId && leavesRegisteredVim(shown, params)
-      ? { ...before, instance: shown, registeredVimId: null }
+      ? {
+          ...before,
+          instance: { ...shown, ...(extensions && { extensions }) },
+          registeredVimId: null,
+        }
       : before;
   return { ...start, instance: modifyInstance(start.instance, params, identity) };
 }

@@ -7,7 +7,7 @@ export interface Call {
    * The default is GET. Only a GET follows redirects, because a redirected POST would lose its
    * body.
    */
-  method?: 'GET' | 'POST' | 'DELETE';
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   url: string;
   /** `false` keeps a GET from following them too. */
   followsRedirects?: boolean;
@@ -15,6 +15,8 @@ export interface Call {
   /** It is sent as JSON, or as a form if it is a `URLSearchParams`. */
   body?: object;
   credentials?: Credentials;
+  /** The call's credentials are masked in the reply's fields of these names, at any depth. */
+  messageFields?: readonly string[];
   signal?: AbortSignal;
 }
 
@@ -61,6 +63,14 @@ export class CallFailure extends Error {
     const { status } = this.reply;
     return status === 408 || status === 429 || (status >= 500 && status !== 501);
   }
+}
+
+/** Where a `Location` in the reply to `url` leads. Credentials go to no host but that of `url`. */
+export function locateOnOrigin(location: string, url: string): URL | undefined {
+  const named = URL.parse(location, url);
+  // Under another scheme a path need not begin with a slash, and would run on into the host.
+  if (named?.protocol !== 'http:' && named?.protocol !== 'https:') return undefined;
+  return new URL(new URL(url).origin + named.pathname + named.search);
 }
 
 /** Returns the delay that a reply's `Retry-After` asks for. */

@@ -57,7 +57,7 @@ export class OutgoingHttp {
 
   /** Resolves with any status. */
   async send(call: Call): Promise<Reply> {
-    return readReply(await this.#open(call));
+    return readReply(await this.#open(call), call.messageFields);
   }
 
   /** Streams the body of a 200. The timeout restarts with each chunk, so start reading at once. */
@@ -102,17 +102,25 @@ export class OutgoingHttp {
   }
 }
 
-async function readReply({ chunks, secrets = [], ...head }: Answer): Promise<Reply> {
-  const body = parseJson(await text(chunks));
+async function readReply(
+  { chunks, secrets = [], ...head }: Answer,
+  messageFields?: readonly string[],
+): Promise<Reply> {
+  const mask = (message: string) =>
+    secrets
+      .filter(Boolean)
+      .reduce((masked, secret) => masked.replaceAll(secret, MASK), message)
+      .slice(0, MAX_DETAIL_LENGTH);
+  const maskMessages = (key: string, value: unknown) =>
+    typeof value === 'string' && messageFields?.includes(key) ? mask(value) : value;
+  const body = parseJson(await text(chunks), messageFields && maskMessages);
   if (!isJsonObject(body) || typeof body.detail !== 'string') return { ...head, body };
-  const mask = (detail: string, secret: string) => detail.replaceAll(secret, MASK);
-  const detail = secrets.filter(Boolean).reduce(mask, body.detail);
-  return { ...head, body, detail: detail.slice(0, MAX_DETAIL_LENGTH) };
+  return { ...head, body, detail: mask(body.detail) };
 }
 
-function parseJson(json: string): unknown {
+function parseJson(json: string, reviver?: (key: string, value: unknown) => unknown): unknown {
   try {
-    return JSON.parse(json);
+    return JSON.parse(json, reviver);
   } catch {
     return undefined;
   }

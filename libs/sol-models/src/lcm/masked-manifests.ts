@@ -3,6 +3,7 @@ import type { VnfInstance } from './instance.js';
 import { toVimMap, vimsWithoutCredentials } from './requested-vims.js';
 import type { ChangeCurrentVnfPkgRequest, LcmRequest } from './requests.js';
 import type { VimConnectionInfo } from './vim-connection.js';
+import { withoutEndpointLogins } from './vnf-endpoints.js';
 
 /** What stands in place of a secret, wherever one is hidden. */
 export const MASK = '***';
@@ -95,7 +96,7 @@ export function maskStackValues(nfv: unknown, which: 'given' | 'named'): unknown
 export function publicParams(request: LcmRequest): JsonObject {
   const params =
     request.operation === 'CHANGE_VNFPKG' ? withoutLogins(request.params) : request.params;
-  const shown = withoutStackSecrets(withoutHelmValues(params));
+  const shown = withoutEndpointLogins(withoutStackSecrets(withoutHelmValues(params)));
   if (!('vimConnectionInfo' in params) || !params.vimConnectionInfo) return shown;
   const vims = toVimMap<Partial<VimConnectionInfo> | null>(params.vimConnectionInfo);
   return { ...shown, vimConnectionInfo: vimsWithoutCredentials(vims) };

@@ -31,6 +31,21 @@ export interface Flavour {
   mciops?: Mciops;
   /** The key is the hook's name, such as `instantiate_end`. */
   hooks?: ReadonlyMap<string, Hook>;
+  /** The key is the `interface_name`, such as `vnf_configuration`. */
+  interfaces?: ReadonlyMap<string, VnfInterface>;
+}
+
+/** An interface of SOL002 that the function serves, and the parts of its `apiRoot`. */
+export interface VnfInterface {
+  scheme: string;
+  host?: string;
+  port?: number;
+  /** It is empty, or begins with a slash. */
+  path: string;
+  /** The connection points that it is reached through. */
+  cpdIds: string[];
+  /** Its `interface_specific_data`. */
+  data: Record<string, string>;
 }
 
 /** A script that the descriptor wants run before or after an operation. */

@@ -1,3 +1,4 @@
+import { SourceError } from '../yaml/source-error.js';
 import { ownConfigurableProperties } from './configurable-properties.js';
 import {
   SELF_SIZED,
@@ -10,11 +11,26 @@ import {
 import { readHooks, readMciops } from './read-artifacts.js';
 import { lookUp, readAspects, recordCount } from './read-aspects.js';
 import { readInfrastructure } from './read-infrastructure.js';
+import { readInterfaces } from './read-interfaces.js';
 import { POLICIES } from './tosca/etsi-types.js';
 import type { Field } from './tosca/field.js';
 import type { Template, Topology } from './tosca/topology.js';
 
-export function readFlavour(id: string, topology: Topology, paths: ReadonlySet<string>): Flavour {
+export function readFlavour(
+  id: string,
+  topology: Topology,
+  paths: ReadonlySet<string>,
+  isNew: boolean,
+): Flavour {
+  // A package may have been onboarded before these policies were checked, and must still open.
+  const unlessFaulty = <T>(read: (topology: Topology) => T): T | undefined => {
+    try {
+      return read(topology);
+    } catch (error) {
+      if (isNew || !(error instanceof SourceError)) throw error;
+      return undefined;
+    }
+  };
   topology.checkReferences();
   const vdus = readVdus(topology);
   const aspects = readAspects(topology, vdus);
@@ -27,6 +43,7 @@ export function readFlavour(id: string, topology: Topology, paths: ReadonlySet<s
     infrastructure: readInfrastructure(topology),
     mciops: readMciops(topology, paths),
     hooks: readHooks(topology, paths),
+    interfaces: unlessFaulty(readInterfaces),
   };
 }
 

@@ -54,7 +54,7 @@ export async function readVnfd(
     vnfd: {
       identity: readIdentity(vnf),
       configurableProperties: configurableProperties(vnf, types),
-      flavours: readFlavours(topologies, files.paths),
+      flavours: readFlavours(topologies, files.paths, isNew),
     },
     softwareImages: readSoftwareImages(topologies, types, files.paths),
   };
@@ -94,7 +94,11 @@ function flavourTopologies(top: Topology, others: Topology[]): Topology[] {
   throw top.field.error('there is no flavour: no VDU here, and no file with substitution_mappings');
 }
 
-function readFlavours(topologies: Topology[], paths: ReadonlySet<string>): Map<string, Flavour> {
+function readFlavours(
+  topologies: Topology[],
+  paths: ReadonlySet<string>,
+  isNew: boolean,
+): Map<string, Flavour> {
   const files = new Map<string, string>();
   const flavours = new Map<string, Flavour>();
   for (const topology of topologies) {
@@ -103,7 +107,7 @@ function readFlavours(topologies: Topology[], paths: ReadonlySet<string>): Map<s
     const otherFile = files.get(id);
     if (otherFile) throw field.error(`flavour "${id}" is also defined in ${otherFile}`);
     files.set(id, topology.field.file);
-    flavours.set(id, readFlavour(id, topology, paths));
+    flavours.set(id, readFlavour(id, topology, paths, isNew));
   }
   return flavours;
 }

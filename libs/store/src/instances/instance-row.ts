@@ -22,6 +22,7 @@ export interface Findings {
 
 export interface InstanceSecrets extends Findings {
   vimConnectionInfo?: VimConnections;
+  vnfEndpoints?: unknown;
   deployment?: unknown;
 }
 

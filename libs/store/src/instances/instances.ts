@@ -2,6 +2,7 @@ import {
   vimEndpointKey,
   vimsWithoutCredentials,
   withMaskedManifests,
+  withoutEndpointLogins,
   type VnfInstance,
 } from '@gybe/sol-models';
 import { IsNull } from 'typeorm';
@@ -22,7 +23,7 @@ const LARGE_SECRETS_CHARACTERS = 64 * 1024;
 
 /** An instance with what clients never see. */
 export interface DecryptedInstance extends Findings {
-  /** Its `vimConnectionInfo` has the credentials. */
+  /** Its `vimConnectionInfo` and `extensions.vnfEndpoints` have the credentials. */
   instance: VnfInstance;
   /** The driver's own record: while instantiated, and after an attempt that may have left objects. */
   deployment?: unknown;
@@ -42,9 +43,15 @@ export function lockInstance(tx: Transaction, id: string): Promise<InstanceRow |
 }
 
 export function decryptInstance({ vault }: Session, row: InstanceRow): DecryptedInstance {
-  const { vimConnectionInfo, ...hidden } = row.secrets ? vault.decrypt(row.secrets) : {};
+  const secrets = row.secrets ? vault.decrypt(row.secrets) : {};
+  const { vimConnectionInfo, vnfEndpoints, ...hidden } = secrets;
+  const extensions = { ...row.document.extensions, vnfEndpoints };
   return {
-    instance: vimConnectionInfo ? { ...row.document, vimConnectionInfo } : row.document,
+    instance: {
+      ...row.document,
+      ...(vimConnectionInfo && { vimConnectionInfo }),
+      ...(vnfEndpoints !== undefined && { extensions }),
+    },
     ...hidden,
     registeredVimId: row.registeredVimId,
   };
@@ -52,7 +59,7 @@ export function decryptInstance({ vault }: Session, row: InstanceRow): Decrypted
 
 export function publicInstance(instance: VnfInstance): VnfInstance {
   const { vimConnectionInfo: vims } = instance;
-  const masked = withMaskedManifests(instance);
+  const masked = withoutEndpointLogins(withMaskedManifests(instance));
   return vims ? { ...masked, vimConnectionInfo: vimsWithoutCredentials(vims) } : masked;
 }
 
@@ -72,18 +79,24 @@ export async function insertInstance(tx: Transaction, instance: VnfInstance): Pr
 
 /** Changes nothing that clients see, for an instance that an operation holds. */
 export async function saveDeployment(tx: Transaction, open: DecryptedInstance): Promise<void> {
-  const { instance, registeredVimId, ...hidden } = open;
-  const secrets = tx.vault.encrypt({ vimConnectionInfo: instance.vimConnectionInfo, ...hidden });
-  await tx.manager.update(Instances, { id: instance.id }, { secrets });
+  await tx.manager.update(Instances, { id: open.instance.id }, { secrets: secretsOf(tx, open) });
+}
+
+function secretsOf(
+  { vault }: Session,
+  { instance, registeredVimId, ...hidden }: DecryptedInstance,
+) {
+  const { vimConnectionInfo, extensions } = instance;
+  return vault.encrypt({ vimConnectionInfo, vnfEndpoints: extensions?.vnfEndpoints, ...hidden });
 }
 
 /** Writes the instance's row, and the rows that index its VNFCs. */
 export async function updateInstance(tx: Transaction, open: DecryptedInstance): Promise<void> {
-  const { instance, registeredVimId, ...hidden } = open;
+  const { instance, registeredVimId } = open;
   const { id: instanceId, vimConnectionInfo } = instance;
   const [vim] = Object.values(vimConnectionInfo ?? {});
   const vimKey = vim ? vimEndpointKey(vim) : null;
-  const secrets = tx.vault.encrypt({ vimConnectionInfo, ...hidden });
+  const secrets = secretsOf(tx, open);
   // The document may be megabytes long too, so large secrets get a packet of their own.
   const isLarge = secrets.length > LARGE_SECRETS_CHARACTERS;
   const values = {

@@ -8,6 +8,7 @@ import {
   siteCounts,
   unknownRollout,
 } from '@gybe/lifecycle';
+import { checkUrl } from '@gybe/service-kit';
 import {
   Fields,
   Problem,
@@ -34,7 +35,6 @@ import { command, CREATED } from '../routing/command.js';
 import { actorOf } from '../routing/http.js';
 import { listing } from '../routing/listing.js';
 import { route } from '../routing/route.js';
-import { checkUrl } from '../subscriptions/callback.js';
 import { readRequest } from '../vnflcm/instances.js';
 
 /** Values may be as large as in a change of one instance, and overrides name every instance. */

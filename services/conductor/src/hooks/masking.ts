@@ -19,6 +19,7 @@ export function secretsOf({ request, vims, grant }: Job, instance: VnfInstance):
   const { helm_parameters, vdu_params }: JsonObject = { ...(additionalParams as JsonObject) };
   return [
     ...connections.flatMap(entriesIn).flatMap(credentialsIn),
+    entriesIn(instance.extensions?.vnfEndpoints).map(({ authentication }) => authentication),
     helm_parameters,
     entriesIn(vdu_params).map(({ vdu_id, ...logins }) => logins),
   ];

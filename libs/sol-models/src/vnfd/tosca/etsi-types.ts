@@ -20,6 +20,7 @@ export const POLICIES = {
   aspects: 'tosca.policies.nfv.ScalingAspects',
   deltas: 'tosca.policies.nfv.VduScalingAspectDeltas',
   initialDelta: 'tosca.policies.nfv.VduInitialDelta',
+  interfaces: 'tosca.policies.nfv.SupportedVnfInterface',
   levels: 'tosca.policies.nfv.InstantiationLevels',
   vduLevels: 'tosca.policies.nfv.VduInstantiationLevels',
 } as const;
@@ -40,7 +41,6 @@ const UNREAD_POLICIES = [
   'LcmCoordinationAction',
   'LcmCoordinationsForLcmOperation',
   'SecurityGroupRule',
-  'SupportedVnfInterface',
   'VipCpInitialDelta',
   'VipCpInstantiationLevels',
   'VipCpScalingAspectDeltas',
