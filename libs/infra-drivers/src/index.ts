@@ -3,6 +3,7 @@ export * from './plan-request.js';
 export * from './vim-failure.js';
 export { VimSlots } from './vim-slots.js';
 export { ClusterPool, type ClusterPoolOptions } from './kubernetes/api/cluster-pool.js';
+export { podIdentity } from './kubernetes/api/login/in-cluster.js';
 export { createKubernetesDriver } from './kubernetes/driver.js';
 export { withPrometheusRule } from './kubernetes/prometheus-rule.js';
 export { createHelmDriver } from './helm/driver.js';

@@ -9,6 +9,7 @@ import {
   createOpenStackDriver,
   createSandboxDriver,
   openStackCollectors,
+  podIdentity,
   withCharts,
   withPrometheusRule,
   type Driver,
@@ -34,7 +35,7 @@ export async function createDrivers(settings: Settings, logger: Logger, library:
     concurrencyPerVim: settings.vimConcurrency,
     requestTimeoutMs: settings.vimTimeoutSeconds * 1000,
   };
-  const clusters = new ClusterPool(options);
+  const clusters = new ClusterPool({ ...options, pod: podIdentity(settings.serviceAccountDir) });
   const clouds = new CloudPool(options);
   const feeds = new CloudFeeds(settings, clouds, logger);
   const helm = {

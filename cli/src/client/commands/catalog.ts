@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { InitOptions } from '../packages/init.js';
 import type { OutputOptions } from '../session.js';
 import type { AddVimOptions } from '../vims/actions.js';
@@ -61,9 +61,16 @@ export function addVimCommands(program: Command): void {
   const command = (name: string, help: string) => group.command(name).description(help);
 
   runs<AddVimOptions>(
-    command('add', "Register a kubeconfig's cluster, or renew its credentials")
-      .requiredOption('--kubeconfig <file>', 'Its credentials are stored in Gybe, encrypted')
+    command('add', 'Register a VIM, or renew its credentials')
+      .option('--kubeconfig <file>', 'Its credentials are stored in Gybe, encrypted')
       .option('--context <name>', 'Instead of the current context')
+      .addOption(
+        new Option(
+          '--in-cluster',
+          "The cluster that Gybe runs in, as its Pod's ServiceAccount",
+        ).conflicts(['kubeconfig', 'context']),
+      )
+      .option('-n, --namespace <name>', 'Where its instances go by default', nonEmpty)
       .option('--name <name>', "Instead of the context's name", nonEmpty)
       .option('--label <key=value>', 'A label of the VIM. Repeat it for more', repeated)
       .option('--default', 'Make it the default VIM, as the first one is anyway'),

@@ -1,9 +1,10 @@
-import { describeLabels } from '@gybe/sol-models';
+import { describeLabels, IN_CLUSTER_URL } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
 import { term } from '../filter.js';
 import { listLabelled, patchLabels, readLabels } from '../labels.js';
 import { printLines, printTable } from '../output.js';
 import { told, type Result, type Session } from '../session.js';
+import { readKubeconfig } from './kubeconfig.js';
 import {
   changeVim,
   describeRegistration,
@@ -11,10 +12,15 @@ import {
   planRegistration,
   register,
   resolveVim,
-  type KubeconfigOptions,
+  type VimLogin,
 } from './registry.js';
 
-export interface AddVimOptions extends KubeconfigOptions {
+export interface AddVimOptions {
+  kubeconfig?: string;
+  context?: string;
+  inCluster?: boolean;
+  namespace?: string;
+  name?: string;
   default?: boolean;
   label?: string[];
 }
@@ -23,7 +29,7 @@ export async function addVim(session: Session, options: AddVimOptions): Promise<
   const { api, isDryRun } = session;
   api.keepToOwnProject();
   const labels = readLabels(options.label);
-  const registration = await planRegistration(session, options);
+  const registration = await planRegistration(session, await readLogin(options), options);
   const { name, login, existing, currentDefault } = registration;
   const json = { action: existing ? 'update' : 'create' };
   const line = describeRegistration(registration, !isDryRun);
@@ -40,6 +46,27 @@ export async function addVim(session: Session, options: AddVimOptions): Promise<
     vim = await changeVim(api, vim.id, { is_default: true });
   }
   return told(session, { ...json, vim }, vim.is_default ? `${line} It is the default.` : line);
+}
+
+async function readLogin({
+  kubeconfig,
+  context,
+  inCluster,
+  namespace,
+}: AddVimOptions): Promise<VimLogin> {
+  if (inCluster) {
+    const credentials = { in_cluster: true };
+    return {
+      type: 'kubernetes',
+      name: 'in-cluster',
+      server: IN_CLUSTER_URL,
+      namespace,
+      credentials,
+    };
+  }
+  if (kubeconfig === undefined) throw new Error('Give --kubeconfig or --in-cluster.');
+  const login = await readKubeconfig(kubeconfig, context);
+  return { ...login, namespace: namespace ?? login.namespace };
 }
 
 export async function showVims({ api }: Session, selector?: string): Promise<Result> {

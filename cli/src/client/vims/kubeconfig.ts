@@ -1,25 +1,14 @@
 import { dirname, resolve } from 'node:path';
 import { isJsonObject, parseConfigFile, type JsonObject } from '@gybe/sol-models';
 import { readText } from '../text-file.js';
+import type { VimLogin } from './registry.js';
 
 // Not @kubernetes/client-node's reader, which knows no `tokenFile` and quotes the file in errors.
-
-/** What a registration needs of one context. */
-export interface ClusterLogin {
-  context: string;
-  /** The name of the context's entry under `users`. */
-  user: string;
-  server: string;
-  namespace?: string;
-  /** The registry's `auth_cred`. */
-  credentials: JsonObject;
-  warnings: string[];
-}
 
 const YAML_TRUE = /^(true|yes|y|on)$/i;
 const TOKEN_ADVICE = "Give it a ServiceAccount's token: see docs/how-to/connect-a-vim.md.";
 
-export async function readKubeconfig(file: string, contextName?: string): Promise<ClusterLogin> {
+export async function readKubeconfig(file: string, contextName?: string): Promise<VimLogin> {
   const config = new Kubeconfig(
     file,
     parseConfigFile(await readText(file, 'the kubeconfig'), file),
@@ -39,7 +28,8 @@ export async function readKubeconfig(file: string, contextName?: string): Promis
   }
   const ignored = ['proxy-url', 'tls-server-name'].filter((key) => cluster[key]);
   return {
-    context: name,
+    type: 'kubernetes',
+    name,
     user: userName,
     server,
     namespace: textOf(context.namespace),
@@ -49,12 +39,13 @@ export async function readKubeconfig(file: string, contextName?: string): Promis
       cert_verify: !YAML_TRUE.test(textOf(cluster['insecure-skip-tls-verify']) ?? ''),
       ...(await loginOf(config, userName)),
     },
+    inOwnTerms: inKubeconfigTerms,
     warnings: ignored.map((key) => `${file}: Gybe does not use the cluster's ${key}.`),
   };
 }
 
 /** The registry's advice names its own fields, which a kubeconfig does not have. */
-export function inKubeconfigTerms(advice: string): string {
+function inKubeconfigTerms(advice: string): string {
   return advice
     .replaceAll('auth_cred.ssl_ca_cert', "the kubeconfig's certificate-authority")
     .replaceAll('auth_cred.cert_verify to false', 'insecure-skip-tls-verify to true')

@@ -1,21 +1,30 @@
 import type { BodyOf } from '@gybe/api-server';
-import type { VimDocument } from '@gybe/sol-models';
+import type { JsonObject, VimDocument } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
 import { Refusal } from '../failures.js';
 import { isPrefixOf, theOnly } from '../resolve.js';
 import type { Session } from '../session.js';
-import { inKubeconfigTerms, readKubeconfig, type ClusterLogin } from './kubeconfig.js';
 
-export interface KubeconfigOptions {
-  kubeconfig: string;
-  context?: string;
-  name?: string;
+/** What a registration needs of a kubeconfig's context, or of another source. */
+export interface VimLogin {
+  type: 'kubernetes';
+  /** The source's own name for the VIM. */
+  name: string;
+  /** The name of a context's entry under `users`. */
+  user?: string;
+  server: string;
+  namespace?: string;
+  /** The registry's `auth_cred`. */
+  credentials: JsonObject;
+  warnings?: string[];
+  /** Rewrites the registry's advice, which names fields that the source does not have. */
+  inOwnTerms?: (advice: string) => string;
 }
 
-/** What registering a kubeconfig's cluster comes to. */
+/** What registering a login comes to. */
 export interface Registration {
   name: string;
-  login: ClusterLogin;
+  login: VimLogin;
   /** The VIM that only gets new credentials. */
   existing?: VimDocument;
   currentDefault?: VimDocument;
@@ -58,16 +67,18 @@ export function defaultAmong<Vim extends VimDocument>(vims: Vim[], option: strin
 /** Changes nothing. */
 export async function planRegistration(
   { api, progress }: Session,
-  options: KubeconfigOptions,
+  login: VimLogin,
+  options: { name?: string } = {},
 ): Promise<Registration> {
-  const login = await readKubeconfig(options.kubeconfig, options.context);
-  for (const warning of login.warnings) progress.warn(warning);
+  for (const warning of login.warnings ?? []) progress.warn(warning);
   const vims = await listVims(api);
   const currentDefault = vims.find(({ is_default }) => is_default);
-  const { context, user, server } = login;
+  const { name: context, user, server } = login;
   // Every k3s calls its context `default`, and every kubeadm `kubernetes-admin@kubernetes`.
   const place = `${context}@${URL.parse(server)?.host ?? ''}`;
-  const names = options.name ? [options.name] : [context, place, `${user}:${place}`];
+  const names = options.name
+    ? [options.name]
+    : [context, place, ...(user ? [`${user}:${place}`] : [])];
   // Another user may have fewer rights than the VIM's instances need, so only --name swaps one in.
   const isSame = ({ auth_url, extra }: VimDocument) =>
     auth_url === server && (Boolean(options.name) || extra.kubeconfig_user === user);
@@ -89,14 +100,14 @@ export async function register(
     auth_cred: login.credentials,
     extra: { ...existing?.extra, namespace: login.namespace, kubeconfig_user: login.user },
   };
-  const identity = { name, type: 'kubernetes', auth_url: login.server } as const;
+  const identity = { name, type: login.type, auth_url: login.server } as const;
   const vim = { ...fields, ...identity, is_default: !currentDefault };
   try {
     if (existing) return await changeVim(api, existing.id, fields);
     return (await api.request('POST /v1.0/vims', { body: { vim } })).vim;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(inKubeconfigTerms(error.message), error.status);
+    if (!(error instanceof Refusal) || !login.inOwnTerms) throw error;
+    throw new Refusal(login.inOwnTerms(error.message), error.status);
   }
 }
 

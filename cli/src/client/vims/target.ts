@@ -1,5 +1,6 @@
 import type { VimDocument } from '@gybe/sol-models';
 import type { Session, Undo } from '../session.js';
+import { readKubeconfig } from './kubeconfig.js';
 import {
   defaultVim,
   describeRegistration,
@@ -26,7 +27,7 @@ export interface Target {
 export async function chooseTarget(session: Session, options: TargetOptions): Promise<Target> {
   const { kubeconfig, context, vim: name } = options;
   if (kubeconfig !== undefined) {
-    const registration = await planRegistration(session, { kubeconfig, context });
+    const registration = await planRegistration(session, await readKubeconfig(kubeconfig, context));
     return { registration, vim: registration.existing };
   }
   if (context !== undefined) throw new Error('--context needs --kubeconfig.');

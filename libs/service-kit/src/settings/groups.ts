@@ -123,6 +123,18 @@ export const outgoing = {
   clientKeyFile: text('Path of its key, if that is in another file'),
 };
 
+export const vimLogins = {
+  ownLoginProjects: list(
+    ['default'],
+    'Projects, besides the `adminProject`, whose admins may have a VIM use a login of Gybe itself',
+  ),
+  serviceAccountDir: Type.String({
+    minLength: 1,
+    default: '/var/run/secrets/kubernetes.io/serviceaccount',
+    description: "Folder with the `token` and `ca.crt` of a conductor's Pod",
+  }),
+};
+
 export const nfvo = {
   maxSubscriptions: count(10_000, 'Most subscriptions that one project may have'),
   notificationBackoffSeconds: duration(1, 'First pause before a notification is sent again', 0.01),

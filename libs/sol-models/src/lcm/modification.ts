@@ -5,7 +5,7 @@ import type { VnfdIdentity } from '../vnfd/model.js';
 import type { InstantiatedVnfInfo, VnfInstance } from './instance.js';
 import { toVimMap } from './requested-vims.js';
 import type { VnfInfoModificationRequest } from './requests.js';
-import { isPublicAccessKey, type VimConnections } from './vim-connection.js';
+import { isPublicAccessKey, refuseOwnLogins, type VimConnections } from './vim-connection.js';
 
 type VnfcModifications = NonNullable<VnfInfoModificationRequest['vnfcInfoModifications']>;
 
@@ -23,7 +23,9 @@ export function modifyInstance(
   const patched = applyMergePatch(instance, { ...plainFields, ...identity });
   const modified = patched as unknown as VnfInstance;
   if (vimConnectionInfo) {
-    modified.vimConnectionInfo = modifyVims(instance, toVimMap(vimConnectionInfo));
+    const patch = toVimMap(vimConnectionInfo);
+    refuseOwnLogins(patch);
+    modified.vimConnectionInfo = modifyVims(instance, patch);
   }
   if (vnfcInfoModifications) {
     modified.instantiatedVnfInfo = modifyVnfcs(instance.instantiatedVnfInfo, vnfcInfoModifications);

@@ -1,6 +1,7 @@
 import type { RequestedVims, VnfInfoModificationRequest } from './requests.js';
 import {
   KUBERNETES_VIM_TYPE,
+  refuseOwnLogins,
   type VimConnectionInfo,
   type VimConnections,
   withoutCredentials,
@@ -45,7 +46,9 @@ export function renewalIn(
   { vimConnectionInfo = {}, ...others }: VnfInfoModificationRequest,
   vims: VimConnections,
 ): RenewedAccess | undefined {
-  const entries = Object.entries(toVimMap(vimConnectionInfo));
+  const patch = toVimMap(vimConnectionInfo);
+  refuseOwnLogins(patch);
+  const entries = Object.entries(patch);
   if (entries.length === 0 || Object.keys(others).length > 0) return undefined;
   const renewed: [string, JsonObject][] = [];
   for (const [key, entry] of entries) {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Optional, Type, type Static } from '@sinclair/typebox';
 import type { JsonObject } from '../json.js';
+import { Problem } from '../problem.js';
 import { Fields, KeyValuePairs, OneOf, Time } from '../schema-parts.js';
 
 export const KUBERNETES_VIM_TYPE = 'ETSINFV.KUBERNETES.V_1';
@@ -96,6 +97,29 @@ const PUBLIC_ACCESS_KEYS = new Set([
 
 export function isPublicAccessKey(key: string): boolean {
   return PUBLIC_ACCESS_KEYS.has(key);
+}
+
+/** The `auth_url` of the cluster that Gybe runs in. Each conductor knows its real address. */
+export const IN_CLUSTER_URL = 'https://kubernetes.default.svc';
+
+/** With one of these keys, Gybe logs in with rights that the sender has not shown to hold. */
+const OWN_LOGIN_KEYS = ['in_cluster'];
+
+export function ownLoginIn(vim: { accessInfo?: JsonObject | null } | null): string | undefined {
+  return OWN_LOGIN_KEYS.find((key) => (vim?.accessInfo?.[key] ?? null) !== null);
+}
+
+/** Every connection that comes from a request or a grant, and not from the registry, must pass this. */
+export function refuseOwnLogins(vims: Record<string, Parameters<typeof ownLoginIn>[0]>): void {
+  for (const [name, vim] of Object.entries(vims)) {
+    const key = ownLoginIn(vim);
+    if (key === undefined) continue;
+    throw new Problem(
+      403,
+      `'vimConnectionInfo/${name}/accessInfo/${key}' is only for a VIM that an admin has ` +
+        "registered. Name that VIM by its 'vimId'.",
+    );
+  }
 }
 
 export function withoutCredentials<T extends { accessInfo?: JsonObject | null }>(vim: T): T {

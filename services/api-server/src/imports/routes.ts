@@ -1,4 +1,5 @@
 import { requestAdoption } from '@gybe/lifecycle';
+import { callerOf } from '@gybe/service-kit';
 import {
   Fields,
   KeyValuePairs,
@@ -36,8 +37,8 @@ export const IMPORT_ROUTES = [
       reply: { Vim },
       transaction: 'import-vim',
     },
-    async ({ body: { id, ...registration } }, context) => {
-      const register = await prepareRegistration(context, id, registration);
+    async ({ body: { id, ...registration }, http }, context) => {
+      const register = await prepareRegistration(context, callerOf(http), id, registration);
       return async (tx) => {
         if (await findVim(inAnyProject(tx), id)) throw new Problem(409, `VIM ${id} exists.`);
         return register(tx);

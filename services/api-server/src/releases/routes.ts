@@ -7,6 +7,7 @@ import {
   requestExamination,
   type Examination,
 } from '@gybe/lifecycle';
+import { callerOf } from '@gybe/service-kit';
 import {
   DISOWNING,
   Fields,
@@ -20,6 +21,7 @@ import { ZipFile } from 'yazl';
 import type { ApiContext } from '../context.js';
 import { command } from '../routing/command.js';
 import { route } from '../routing/route.js';
+import { checkOwnLogin } from '../vims/commands.js';
 import { newVim, Registration } from '../vims/registration.js';
 import { lcmUrls } from '../vnflcm/resources.js';
 import { createPackage } from '../vnfpkgm/changes.js';
@@ -109,10 +111,11 @@ export const RELEASE_ROUTES = [
       maxBodyBytes,
       reply: { AdoptionPreview },
     },
-    async ({ body, view }, context) => {
+    async ({ body, view, http }, context) => {
       const vim = body.vim
         ? newVim(newId(), body.vim, '').connection
         : await registeredVim(view, body);
+      if (body.vim) checkOwnLogin(context, callerOf(http), vim);
       const { confidential, ...preview } = await examine(context, view, body, vim);
       return preview;
     },

@@ -1,6 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { requestVimCheck } from '@gybe/lifecycle';
-import { Fields, Problem, toWireTime, VimDocument, type VimConnectionInfo } from '@gybe/sol-models';
+import type { Caller } from '@gybe/service-kit';
+import {
+  Fields,
+  ownLoginIn,
+  Problem,
+  toWireTime,
+  VimDocument,
+  type VimConnectionInfo,
+} from '@gybe/sol-models';
 import {
   DEFAULT_PROJECT,
   deleteVim,
@@ -34,11 +42,12 @@ export function known(id: string, vim: DecryptedVim | undefined): DecryptedVim {
 
 export async function prepareRegistration(
   context: ApiContext,
+  caller: Caller,
   id: string,
   request: Registration,
 ): Promise<Effect<Vim>> {
   const vim = newVim(id, request, toWireTime(Date.now()));
-  vim.document.placement_attr = await logIn(context, vim.connection);
+  vim.document.placement_attr = await logIn(context, caller, vim.connection);
   return async (tx) => {
     // With no projects Tacker shows what the client gave.
     if (projectOf(tx) !== DEFAULT_PROJECT) vim.document.tenant_id = projectOf(tx);
@@ -50,6 +59,7 @@ export async function prepareRegistration(
 
 export async function prepareUpdate(
   context: ApiContext,
+  caller: Caller,
   view: StoreView,
   id: string,
   changes: Changes,
@@ -58,7 +68,7 @@ export async function prepareUpdate(
   const { connection } = reviseVim(before, changes);
   // A VIM that is down can still be renamed, or stop being the default.
   const isUnchanged = isDeepStrictEqual(connection, before.connection);
-  const placement = isUnchanged ? undefined : await logIn(context, connection);
+  const placement = isUnchanged ? undefined : await logIn(context, caller, connection);
 
   return async (tx) => {
     const vim = reviseVim(known(id, await lockVim(tx, id)), changes);
@@ -82,7 +92,25 @@ export function removal(id: string): Effect {
   };
 }
 
-async function logIn({ bus, store }: ApiContext, connection: VimConnectionInfo) {
+/** Whoever has a VIM use a login of Gybe itself gains its rights, whatever their project. */
+export function checkOwnLogin(
+  { settings }: ApiContext,
+  caller: Caller,
+  connection: VimConnectionInfo,
+): void {
+  const key = ownLoginIn(connection);
+  const isTrusted = caller.seesAllProjects || settings.ownLoginProjects.includes(caller.project);
+  if (key === undefined || (isTrusted && caller.role === 'admin')) return;
+  throw new Problem(
+    403,
+    `'vim/auth_cred/${key}' uses a login of Gybe itself. That takes an admin of the ` +
+      'adminProject, or of a project in the setting ownLoginProjects.',
+  );
+}
+
+async function logIn(context: ApiContext, caller: Caller, connection: VimConnectionInfo) {
+  checkOwnLogin(context, caller, connection);
+  const { bus, store } = context;
   const result = await requestVimCheck({ bus, vault: store.vault }, connection);
   if ('regions' in result) return { regions: result.regions };
   throw new Problem(422, `The VIM cannot be used: ${inRegistryTerms(result.refusal)}`);

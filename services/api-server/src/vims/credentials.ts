@@ -13,6 +13,7 @@ const LOGINS = [
   ['bearer_token'],
   ['username', 'password', 'oidc_token_url', 'client_id', 'client_secret'],
   ['client_cert', 'client_key'],
+  ['in_cluster'],
 ];
 
 /**
@@ -58,7 +59,7 @@ function mergeLogin(stored: JsonObject, given: JsonObject): JsonObject {
 
 export function maskedCredentials({ interfaceInfo, accessInfo }: VimConnectionInfo): JsonObject {
   const login = Object.entries(accessInfo ?? {}).map(
-    ([key, value]) => [key, isPublicAccessKey(key) ? value : MASK] as const,
+    ([key, value]) => [key, isPublicAccessKey(key) || key === 'in_cluster' ? value : MASK] as const,
   );
   return {
     ...Object.fromEntries(login),

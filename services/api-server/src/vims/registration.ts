@@ -2,6 +2,7 @@ import {
   checkMergedSize,
   Fields,
   Identifier,
+  IN_CLUSTER_URL,
   KeyValuePairs,
   OneOf,
   Problem,
@@ -88,6 +89,9 @@ export function reviseVim(
   const isKeystone = VIM_KINDS.get(vimType)?.usesKeystone;
   const given = isKeystone ? fromKeystoneNames(changes) : (changes.auth_cred ?? {});
   const connection = { ...withCredentials(stored, given), vimType, extra };
+  if (connection.accessInfo?.in_cluster !== undefined && document.auth_url !== IN_CLUSTER_URL) {
+    throw new Problem(400, `'vim/auth_cred/in_cluster' needs the 'auth_url' ${IN_CLUSTER_URL}.`);
+  }
   const masked = maskedCredentials(connection);
   checkMergedSize(connection.accessInfo, "'vim/auth_cred'");
   return {

@@ -1,3 +1,4 @@
+import { callerOf } from '@gybe/service-kit';
 import {
   checkAttribute,
   Fields,
@@ -60,7 +61,7 @@ export const VIM_ROUTES = [
       reply: { Vim },
       transaction: 'register-vim',
     },
-    ({ body }, context) => prepareRegistration(context, newId(), body.vim),
+    ({ body, http }, context) => prepareRegistration(context, callerOf(http), newId(), body.vim),
   ),
   route(
     'GET /v1.0/vims',
@@ -100,7 +101,8 @@ export const VIM_ROUTES = [
       reply: { Vim },
       transaction: 'update-vim',
     },
-    ({ params, body, view }, context) => prepareUpdate(context, view, params.id, body.vim),
+    ({ params, body, view, http }, context) =>
+      prepareUpdate(context, callerOf(http), view, params.id, body.vim),
   ),
   command(
     'DELETE /v1.0/vims/{id}',

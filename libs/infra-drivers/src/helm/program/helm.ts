@@ -4,7 +4,6 @@ import { Problem, SourceError, type JsonObject } from '@gybe/sol-models';
 import { waitFor, type StepContext, type StepOutcome } from '../../driver.js';
 import { CallLimiter } from '../../http/call-limiter.js';
 import type { InstanceReader, StepClient } from '../../kubernetes/api/client.js';
-import { credentialsOf } from '../../kubernetes/api/connection.js';
 import { toYamlJson } from '../../kubernetes/api/transport.js';
 import { releaseNameOf } from '../../kubernetes/ownership.js';
 import { VimSlots } from '../../vim-slots.js';
@@ -156,20 +155,19 @@ export class Helm {
       const relay = postRender
         ? await installRelay(workspace, await this.majorVersion(signal))
         : [];
-      const connection = await kube.cluster.transport.delegate();
+      const { login, secrets } = await kube.cluster.transport.delegate();
       const release = releaseNameOf(kube);
       const invocation: Invocation = {
         program: this.options.program,
         args: [verb, release, ...chartArgs, ...args, ...relay, `--namespace=${namespace}`],
         input: source && toYamlJson(source.values),
         postRender,
-        secrets: [source?.values, stored, connection.secrets, connection.user.token],
+        secrets: [source?.values, stored, secrets],
         timeoutMs: this.options.timeoutMs + KILL_DELAY_MS,
         signal,
       };
       const { endpoint: server, addressRule } = kube.cluster;
-      const credentials = await credentialsOf(connection);
-      const tunnel = { server, credentials, addressRule, requestTimeoutMs: this.requestTimeoutMs };
+      const tunnel = { server, login, addressRule, requestTimeoutMs: this.requestTimeoutMs };
       return withTunnel(tunnel, async (kubeconfig) => {
         await writeFile(kubeconfigIn(workspace), kubeconfig, { mode: 0o600 });
         return permit(() => runProgram(workspace, invocation));

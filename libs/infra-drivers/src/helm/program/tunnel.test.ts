@@ -16,7 +16,7 @@ function statusOf(authorization: string, { hasPassword }: { hasPassword: boolean
   const credentials = { tls: { rejectUnauthorized: true }, authorization };
   const options = {
     server: cluster.url,
-    credentials,
+    login: { current: () => Promise.resolve(credentials), forget: () => false },
     addressRule: new AddressRule(),
     requestTimeoutMs: 30_000,
   };

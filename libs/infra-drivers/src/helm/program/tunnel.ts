@@ -6,8 +6,10 @@ import https from 'node:https';
 import { isIP, type AddressInfo, type LookupFunction } from 'node:net';
 import type { AddressRule } from '@gybe/service-kit';
 import { failureOfNetwork } from '../../http/failures.js';
+import type { TlsOptions } from '../../http/http-channel.js';
 import type { Credentials } from '../../kubernetes/api/connection.js';
 import { failureOfReply, isStatusError } from '../../kubernetes/api/failures.js';
+import type { Delegation } from '../../kubernetes/api/transport.js';
 import { VimFailure } from '../../vim-failure.js';
 
 /**
@@ -23,7 +25,8 @@ const GROUP_DISCOVERY = /\/apis\/[^/]+\/[^/]+$/;
 
 interface TunnelOptions {
   server: string;
-  credentials: Credentials;
+  /** This is asked for each request, since a run can outlast a token. */
+  login: Delegation['login'];
   addressRule: AddressRule;
   /** The cluster may be silent for this long on one request. */
   requestTimeoutMs: number;
@@ -62,33 +65,25 @@ class Tunnel {
   private retryable: VimFailure | undefined;
   private readonly password = randomBytes(24).toString('hex');
   private readonly cluster: URL;
-  private readonly agent: http.Agent;
+  private readonly agents = new Map<TlsOptions, http.Agent>();
   private readonly proxy = http.createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
 
   constructor(private readonly options: TunnelOptions) {
-    const { server, addressRule, credentials } = options;
-    this.cluster = addressRule.checkUrl(server);
-    const lookup = lookupBy(addressRule);
-    const pooling = {
-      keepAlive: true,
-      maxSockets: MAX_CONNECTIONS,
-      autoSelectFamily: true,
-      lookup,
-    };
-    this.agent =
-      this.cluster.protocol === 'https:'
-        ? new https.Agent({ ...pooling, ...credentials.tls })
-        : new http.Agent(pooling);
+    this.cluster = options.addressRule.checkUrl(options.server);
     this.proxy.on('request', (incoming, response) => {
       const url = URL.parse(incoming.url ?? '');
-      try {
-        if (url && this.isFromHelm(incoming)) this.relay(url, incoming, response);
-        else response.writeHead(407).end();
-      } catch (error) {
-        // Node throws at a header that it cannot send, such as an identity provider's odd token.
-        this.unanswered = failureOfNetwork(error, `reach ${this.cluster.origin}`);
-        response.writeHead(BAD_GATEWAY).end();
-      }
+      if (!url || !this.isFromHelm(incoming)) return void response.writeHead(407).end();
+      options.login
+        .current()
+        .then((credentials) => this.relay(url, incoming, response, credentials))
+        .catch((error: unknown) => {
+          // Node also throws at a header that it cannot send, such as an identity provider's odd token.
+          const action = `reach ${this.cluster.origin}`;
+          this.unanswered = error instanceof VimFailure ? error : failureOfNetwork(error, action);
+          const write = writeOf(incoming, url);
+          if (write) this.lostWrites.set(write, this.unanswered);
+          response.writeHead(BAD_GATEWAY).end();
+        });
     });
   }
 
@@ -112,7 +107,7 @@ class Tunnel {
 
   close(): void {
     this.proxy.close().closeAllConnections();
-    this.agent.destroy();
+    for (const agent of this.agents.values()) agent.destroy();
   }
 
   /** Helm may fail long after the answer that caused it, so any answer of the run counts. */
@@ -130,14 +125,37 @@ class Tunnel {
     return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
-  private relay(url: URL, incoming: IncomingMessage, response: ServerResponse): void {
-    const { credentials, requestTimeoutMs } = this.options;
+  private agentFor(tls: TlsOptions): http.Agent {
+    const lookup = lookupBy(this.options.addressRule);
+    const pooling = {
+      keepAlive: true,
+      maxSockets: MAX_CONNECTIONS,
+      autoSelectFamily: true,
+      lookup,
+    };
+    const agent =
+      this.agents.get(tls) ??
+      (this.cluster.protocol === 'https:'
+        ? new https.Agent({ ...pooling, ...tls })
+        : new http.Agent(pooling));
+    this.agents.set(tls, agent);
+    return agent;
+  }
+
+  private relay(
+    url: URL,
+    incoming: IncomingMessage,
+    response: ServerResponse,
+    credentials: Credentials,
+  ): void {
+    if (response.closed) return;
+    const { login, requestTimeoutMs } = this.options;
     const { origin, protocol } = this.cluster;
     const { method = 'GET' } = incoming;
     const { host, 'proxy-authorization': _password, ...headers } = incoming.headers;
     if (credentials.authorization) headers.authorization = credentials.authorization;
     const isWatch = url.searchParams.get('watch') === 'true';
-    const write = method === 'GET' ? undefined : `${method} ${url.pathname}`;
+    const write = writeOf(incoming, url);
 
     const failRequest = (failure: VimFailure) => {
       if (response.closed || response.writableEnded) return;
@@ -153,7 +171,7 @@ class Tunnel {
       path: url.pathname + url.search,
       method,
       headers,
-      agent: this.agent,
+      agent: this.agentFor(credentials.tls),
       timeout: requestTimeoutMs,
     });
     onward.on('timeout', () => {
@@ -168,6 +186,10 @@ class Tunnel {
         failRequest(
           new VimFailure('permanent', `${origin} sent helm to another server. ${advice}`),
         );
+        return;
+      }
+      if (status === 401 && login.forget(credentials)) {
+        failRequest(new VimFailure('transient', `${origin} turned down a token while helm ran`));
         return;
       }
       if (write) this.lostWrites.delete(write);
@@ -198,6 +220,10 @@ class Tunnel {
       if (write && status >= 500) this.lostWrites.set(write, failure);
     });
   }
+}
+
+function writeOf({ method = 'GET' }: IncomingMessage, url: URL): string | undefined {
+  return method === 'GET' ? undefined : `${method} ${url.pathname}`;
 }
 
 function lookupBy(rule: AddressRule): LookupFunction {

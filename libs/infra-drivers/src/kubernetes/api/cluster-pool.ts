@@ -2,14 +2,14 @@ import { AddressRule, type Logger } from '@gybe/service-kit';
 import type { VimConnectionInfo } from '@gybe/sol-models';
 import { CallLimiter } from '../../http/call-limiter.js';
 import { vimIdentity } from '../../model/vim-identity.js';
-import { readConnection } from './connection.js';
+import { readConnection, type OwnLogins } from './connection.js';
 import { Discovery } from './discovery.js';
 import { Transport } from './transport.js';
 import { WatchHub } from './watch.js';
 
 const IDLE_MS = 10 * 60_000;
 
-export interface ClusterPoolOptions {
+export interface ClusterPoolOptions extends OwnLogins {
   logger: Logger;
   /**
    * This limits the calls in flight to one endpoint, whatever their credentials. Watches do not
@@ -58,7 +58,7 @@ export class ClusterPool {
   }
 
   private open(vim: VimConnectionInfo): Cluster {
-    const connection = readConnection(vim);
+    const connection = readConnection(vim, this.options);
     const endpoint = connection.cluster.server;
     const logger = this.options.logger.child({ endpoint });
     const { addressRule = new AddressRule(), requestTimeoutMs } = this.options;

@@ -2,10 +2,16 @@ import { addAbortSignal, Readable } from 'node:stream';
 import { isJsonObject } from '@gybe/sol-models';
 import type { AxiosRequestConfig } from 'axios';
 import { failureOfNetwork } from '../../http/failures.js';
-import { HttpChannel, MAX_REPLY_BYTES, type ChannelLimits } from '../../http/http-channel.js';
+import {
+  HttpChannel,
+  MAX_REPLY_BYTES,
+  type ChannelLimits,
+  type TlsOptions,
+} from '../../http/http-channel.js';
 import { VimFailure } from '../../vim-failure.js';
-import { credentialsOf, OidcLogin, type Connection } from './connection.js';
+import type { Connection, Credentials } from './connection.js';
 import { failureOfReply, isDeniedByStartUp, type CallInfo } from './failures.js';
+import { Login } from './login/login.js';
 
 export interface ApiRequest extends CallInfo {
   method?: 'POST' | 'PATCH' | 'APPLY' | 'DELETE';
@@ -16,34 +22,29 @@ export interface ApiRequest extends CallInfo {
   accept?: string;
 }
 
+export interface Delegation {
+  login: Pick<Login, 'current' | 'forget'>;
+  /** No message may repeat these. */
+  secrets: string[];
+}
+
 const CONTENT_TYPES: Record<string, string> = {
   PATCH: 'application/merge-patch+json',
   APPLY: 'application/apply-patch+yaml',
 };
 
-interface Channels {
-  channel: HttpChannel;
-  authorization?: string;
-  oidc?: OidcLogin;
-}
-
 /**
  * Sends authenticated requests to one API server. Whatever goes wrong is thrown as a `VimFailure`.
  */
 export class Transport {
-  private readonly channels: Promise<Channels>;
+  private readonly login: Login;
+  private open: { tls: TlsOptions; channel: HttpChannel } | undefined;
 
   constructor(
     private readonly connection: Connection,
     private readonly limits: ChannelLimits,
   ) {
-    this.channels = credentialsOf(connection).then(({ tls, authorization }) => ({
-      channel: new HttpChannel('kubernetes', tls, limits),
-      authorization,
-      oidc: connection.oidc && new OidcLogin(connection.oidc, tls, limits),
-    }));
-    // Each call reports a failure to set up, but there may never be a call.
-    this.channels.catch(() => undefined);
+    this.login = new Login(connection, limits);
   }
 
   async json<T>(request: ApiRequest, signal: AbortSignal): Promise<T> {
@@ -64,26 +65,29 @@ export class Transport {
   }
 
   /**
-   * Returns the connection for another program, with a current token if OIDC does the logging in. A
-   * server that the address rule refuses is not handed on.
+   * Returns what it takes to call the cluster for another program. A server that the address rule
+   * refuses is not handed on.
    */
-  async delegate(): Promise<Connection> {
-    const { cluster, user } = this.connection;
+  async delegate(): Promise<Delegation> {
+    const { cluster, secrets } = this.connection;
     await this.limits.addressRule.checkAhead(cluster.server).catch((error: unknown) => {
       throw failureOfNetwork(error, `reach ${cluster.server}`);
     });
-    const token = (await (await this.channels).oidc?.token()) ?? user.token;
-    return { ...this.connection, user: { ...user, token } };
+    const { login } = this;
+    return { login, secrets: [...secrets, ...presentedIn(await login.current())] };
   }
 
   close(): void {
-    this.channels.then(
-      ({ channel, oidc }) => {
-        channel.close();
-        oidc?.close();
-      },
-      () => undefined,
-    );
+    this.login.close();
+    this.open?.channel.close();
+  }
+
+  /** A new certificate needs new connections. The calls on the old ones go on to their end. */
+  private channelFor(tls: TlsOptions): HttpChannel {
+    if (this.open?.tls !== tls) {
+      this.open = { tls, channel: new HttpChannel('kubernetes', tls, this.limits) };
+    }
+    return this.open.channel;
   }
 
   private async send(
@@ -92,19 +96,18 @@ export class Transport {
     signal: AbortSignal,
     mayRenewToken = true,
   ): Promise<unknown> {
-    const { channel, oidc, authorization: fixed } = await this.channels;
-    const token = await oidc?.token();
-    const authorization = token ? `Bearer ${token}` : fixed;
+    const credentials = await this.login.current();
+    const { tls, authorization } = credentials;
+    const channel = this.channelFor(tls);
     const config = this.configOf(request, responseType, authorization);
     const reply = await channel.send(config, request, signal);
     if (reply.status < 300) return reply.data;
     if (reply.data instanceof Readable) reply.data.destroy();
-    if (reply.status === 401 && token && mayRenewToken) {
-      oidc?.forget(token);
+    if (reply.status === 401 && mayRenewToken && this.login.forget(credentials)) {
       return this.send(request, responseType, signal, false);
     }
-    const presented = authorization?.split(' ').slice(1) ?? [];
-    const failure = failureOfReply(reply, request, [...this.connection.secrets, ...presented]);
+    const secrets = [...this.connection.secrets, ...presentedIn(credentials)];
+    const failure = failureOfReply(reply, request, secrets);
     const probe = (path: string) =>
       channel.send(this.configOf({ path }, 'json', authorization), request, signal);
     if (!(await isDeniedByStartUp(failure, probe))) throw failure;
@@ -134,6 +137,10 @@ export class Transport {
       },
     };
   }
+}
+
+function presentedIn({ authorization }: Credentials): string[] {
+  return authorization?.split(' ').slice(1) ?? [];
 }
 
 /** JSON is YAML, but for a few characters that YAML wants escaped. */

@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ChannelLimits, TlsOptions } from '../../../http/http-channel.js';
+import { credentialsOf, type Connection, type Credentials } from '../connection.js';
+
+/** Credentials are renewed when this much of their lifetime has passed. */
+const USABLE_SHARE = 0.9;
+
+/** Certificates and keys are PEM text. */
+export interface Issued {
+  token?: string;
+  tls?: Pick<TlsOptions, 'ca' | 'cert' | 'key'>;
+  /** Without it, they are used until the cluster turns them down. */
+  lifetimeMs?: number;
+}
+
+export interface IssuerContext extends ChannelLimits {
+  /** These are the connection's own. */
+  tls: TlsOptions;
+  /** Aborts when the connection is closed. */
+  signal: AbortSignal;
+}
+
+/** Gets new credentials, or throws a `VimFailure` that quotes none. */
+export type Issuer = (context: IssuerContext) => Promise<Issued>;
+
+/** Keeps a connection's credentials until they expire. Callers that find none share one renewal. */
+export class Login {
+  private readonly closing = new AbortController();
+  private held: { credentials: Credentials; renewAt: number } | undefined;
+  private pending: Promise<Credentials> | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly limits: ChannelLimits,
+  ) {}
+
+  /** The `tls` of the result is the same object for as long as the certificates are the same. */
+  async current(): Promise<Credentials> {
+    if (this.held && Date.now() < this.held.renewAt) return this.held.credentials;
+    this.pending ??= this.renew().finally(() => (this.pending = undefined));
+    return this.pending;
+  }
+
+  /**
+   * Drops credentials that the API server turned down, unless they have been replaced already.
+   * Returns whether others can be had.
+   */
+  forget(credentials: Credentials): boolean {
+    if (!this.connection.issuer) return false;
+    if (this.held?.credentials === credentials) this.held.renewAt = 0;
+    return true;
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async renew(): Promise<Credentials> {
+    const fixed = await credentialsOf(this.connection);
+    const context = { ...this.limits, tls: fixed.tls, signal: this.closing.signal };
+    const issued = (await this.connection.issuer?.(context)) ?? {};
+    const [before, tls] = [this.held?.credentials.tls, { ...fixed.tls, ...issued.tls }];
+    const credentials = {
+      tls: before && isDeepStrictEqual(before, tls) ? before : tls,
+      authorization: issued.token ? `Bearer ${issued.token}` : fixed.authorization,
+    };
+    const renewAt = Date.now() + (issued.lifetimeMs ?? Infinity) * USABLE_SHARE;
+    this.held = { credentials, renewAt };
+    return credentials;
+  }
+}
