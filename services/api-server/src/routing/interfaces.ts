@@ -80,7 +80,8 @@ export function expectConventions(
   http: Request,
   { versions = [], needsVersion, needsJson }: Conventions,
 ): void {
-  if (needsJson && !http.accepts('application/json')) {
+  // Tacker's clients accept the type that they send, which in a PATCH may be that of a merge patch.
+  if (needsJson && !http.accepts('application/json', 'application/merge-patch+json')) {
     throw new Problem(406, "The 'Accept' header must admit application/json.");
   }
   if (!needsVersion) return;

@@ -120,7 +120,8 @@ describe.each(BACKENDS)('/vnfpm/v2 on %s', (backend) => {
     const stored = () => api.context.store.read((session) => findEndpoint(session, kind, id));
 
     const callbackUri = `${peer.url}/new`;
-    expect(await patch({ callbackUri })).toMatchObject({ status: 200, body: { callbackUri } });
+    const reply = await patch({ callbackUri }, { Accept: 'application/merge-patch+json' });
+    expect(reply).toMatchObject({ status: 200, body: { callbackUri } });
     expectProblem(await patch({}), 400, "needs 'callbackUri' or 'authentication'");
     expectProblem(await patch({ callbackUri: `${peer.url}/missing` }), 422, 'must give 204');
     expectProblem(await patch({ callbackUri: otherPeer.url }), 400, 'another server');
