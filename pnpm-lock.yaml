@@ -429,9 +429,6 @@ importers:
       '@sinclair/typebox':
         specifier: 0.34.52
         version: 0.34.52
-      express:
-        specifier: 5.3.0
-        version: 5.3.0(supports-color@8.1.1)
       p-limit:
         specifier: 6.2.0
         version: 6.2.0
@@ -442,9 +439,6 @@ importers:
       '@gybe/test-kit':
         specifier: workspace:*
         version: link:../../test-kit
-      '@types/express':
-        specifier: 5.0.6
-        version: 5.0.6
 
   services/api-server:
     dependencies:

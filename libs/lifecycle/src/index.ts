@@ -33,4 +33,5 @@ export * from './service.js';
 export * from './stored-package.js';
 export * from './tasks.js';
 export { moveOperation } from './transitions.js';
+export * from './webhook-relay.js';
 export * from './vnf-client.js';

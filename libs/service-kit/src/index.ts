@@ -4,6 +4,7 @@ export * from './http/json-body.js';
 export * from './http/openapi.js';
 export * from './http/problems.js';
 export * from './http/server.js';
+export * from './http/webhooks.js';
 export * from './logger.js';
 export * from './metrics.js';
 export * from './outgoing/address-rule.js';

@@ -1,8 +1,6 @@
-import type { Endpoint, Stoppable } from '@gybe/service-kit';
-import type { Router } from 'express';
+import type { Stoppable, TakeWebhook, WebhookKind } from '@gybe/service-kit';
 
 /** Webhooks of one kind, with the background work that goes with them. */
-export interface Feature extends Stoppable {
-  routes: Router;
-  endpoints: Endpoint[];
+export interface Feature<Kind extends WebhookKind> extends Stoppable {
+  take: TakeWebhook<Kind>;
 }

@@ -1,11 +1,16 @@
-import { DAY_MS, enforceRetention, type StartService } from '@gybe/lifecycle';
-import { serveHttp, webhookAccess } from '@gybe/service-kit';
+import { DAY_MS, enforceRetention, takeRelayedWebhooks, type StartService } from '@gybe/lifecycle';
+import {
+  serveHttp,
+  WEBHOOK_ENDPOINTS,
+  webhookAccess,
+  webhookRoutes,
+  type TakeWebhook,
+} from '@gybe/service-kit';
 import { purgeAlerts, purgeAutomationLeftovers } from '@gybe/store';
-import { Router } from 'express';
 import { startAlarms } from './alarms/index.js';
 import { AlertController } from './decisions/controller.js';
 import { createIntake } from './intake/intake.js';
-import { WEBHOOK_ENDPOINTS, webhookRoutes } from './intake/routes.js';
+import { actionWebhook } from './intake/action-webhook.js';
 import { reportModelFaults } from './intake/model-faults.js';
 import { expandHostAlerts } from './intake/host-alerts.js';
 import { storeBatch } from './intake/episodes.js';
@@ -23,7 +28,16 @@ export const startAlertPlugin: StartService = async (context) => {
     reporter.judged(judged);
     for (const instanceId of instanceIds) controller.enqueue(instanceId);
   });
-  const features = [startAlarms(context, reporter), startPerformance(context)];
+  const act = actionWebhook(context, async (all) => intake(await expandHostAlerts(store, all)));
+  const [alarms, performance] = [startAlarms(context, reporter), startPerformance(context)];
+  const take: TakeWebhook = ({ kind, ...post }) => {
+    if (post.truncated > 0) {
+      const count = post.truncated;
+      logger.warn('Alertmanager left alerts out of a message. Set max_alerts to 0.', { count });
+    }
+    if (kind === 'heal' || kind === 'scale') return act({ kind, ...post });
+    return kind === 'fault' ? alarms.take({ kind, ...post }) : performance.take({ kind, ...post });
+  };
   const server = await serveHttp({
     settings,
     access: webhookAccess(settings),
@@ -32,16 +46,15 @@ export const startAlertPlugin: StartService = async (context) => {
     metrics,
     // Alerts are stored without the broker, and those that would act wait for it.
     checkReady: () => store.ping(),
-    routes: Router().use(
-      webhookRoutes(context, async (message) => intake(await expandHostAlerts(store, message))),
-      features.map(({ routes }) => routes),
-    ),
-    endpoints: [...WEBHOOK_ENDPOINTS, ...features.flatMap(({ endpoints }) => endpoints)],
+    routes: webhookRoutes(take),
+    endpoints: WEBHOOK_ENDPOINTS,
   });
   controller.start();
   const sources = [
     server,
-    ...features,
+    takeRelayedWebhooks(context, take),
+    alarms,
+    performance,
     reportModelFaults(context, intake),
     enforceRetention(context, {
       name: 'alerts',

@@ -11,6 +11,7 @@ import {
   repeat,
   serveHttp,
   tokenAccess,
+  WEBHOOK_ENDPOINTS,
   type Stoppable,
 } from '@gybe/service-kit';
 import { findClearChunk, protectClearText, purgeIdempotencyKeys } from '@gybe/store';
@@ -24,6 +25,7 @@ import { tackerError } from './vims/routes.js';
 import { fetchPackages } from './vnfpkgm/fetches.js';
 import { purgeAbandonedUploads } from './vnfpkgm/leftovers.js';
 import { purgeIdleCopies } from './vnfpkgm/nfvo-packages.js';
+import { webhooks } from './webhooks.js';
 
 /** The routes that need no token, and all the others. */
 export function routers(service: ServiceContext): { open: Router; guarded: Router } {
@@ -53,9 +55,10 @@ function protectEarlierData({ store, logger }: ServiceContext): Stoppable {
 export const startApiServer: StartService = async (context) => {
   const { settings, logger, metrics, store } = context;
   const { open, guarded } = routers(context);
+  const access = tokenAccess(settings, logger);
   const server = await serveHttp({
     settings,
-    access: tokenAccess(settings, logger),
+    access,
     port: settings.apiPort,
     logger,
     metrics,
@@ -63,6 +66,7 @@ export const startApiServer: StartService = async (context) => {
     openRoutes: open.use('/console', consoleFiles()),
     routes: guarded,
     endpoints: endpointsOf(ROUTES),
+    guests: { routes: webhooks(context, access), endpoints: WEBHOOK_ENDPOINTS },
   });
   const parts = [
     server,

@@ -5,7 +5,9 @@ import { tokenAuthenticator } from './tokens.js';
 import { webhookAuthenticator } from './webhooks.js';
 
 export { callerOf, covers, ROLES, type Caller, type Role } from './caller.js';
-export { isRead } from './gate.js';
+export { createGate, isRead, type Access } from './gate.js';
+export { isLoopback } from './same-site.js';
+export { webhookTerms } from './webhooks.js';
 
 export function tokenAccess(settings: Settings, logger: Logger): Access {
   const authenticator = tokenAuthenticator(settings, logger);

@@ -1,4 +1,5 @@
 import { Problem } from '@gybe/sol-models';
+import { serverTls } from '../http/tls.js';
 import type { Settings } from '../settings/schema.js';
 import { BEARER_CHALLENGE, credentialsOf, digestOf, type Authenticator } from './authenticator.js';
 import { unrestricted } from './caller.js';
@@ -24,4 +25,10 @@ export function webhookAuthenticator(settings: Settings): Authenticator | undefi
       throw new Problem(401, 'Send the alertToken, or the alertUser and alertPassword.');
     },
   };
+}
+
+/** A digest that is the same in two processes only if they let the same callers post alerts. */
+export function webhookTerms(settings: Settings): string {
+  const { alertToken, alertUser, alertPassword } = settings;
+  return digestOf(JSON.stringify([alertToken, alertUser, alertPassword, serverTls(settings)?.ca]));
 }

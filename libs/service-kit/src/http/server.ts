@@ -33,6 +33,8 @@ export interface HttpOptions {
   routes?: RequestHandler;
   /** Describes the `routes`. */
   endpoints?: Endpoint[];
+  /** These have a gate of their own, so `access` does not apply, and the OpenAPI document omits them. */
+  guests?: { routes: RequestHandler; endpoints: Endpoint[] };
 }
 
 const Health = {
@@ -69,6 +71,7 @@ export async function serveHttp(options: HttpOptions): Promise<Stoppable> {
     openRoutes,
     routes,
     endpoints = [],
+    guests,
   } = options;
   const { host, maxConnections } = settings;
   const gate = createGate(settings, access);
@@ -81,7 +84,10 @@ export async function serveHttp(options: HttpOptions): Promise<Stoppable> {
     await checkReady();
     response.json({ status: 'ready' });
   });
-  app.use(observeRequests({ logger, metrics, endpoints }), gate.outer);
+  const observed = [...endpoints, ...(guests?.endpoints ?? [])];
+  app.use(observeRequests({ logger, metrics, endpoints: observed }));
+  if (guests) app.use(guests.routes);
+  app.use(gate.outer);
   app.get('/metrics', async (_request, response) => {
     response.type(metrics.contentType).send(await metrics.metrics());
   });

@@ -5,13 +5,13 @@ import { findInstancesWithLapsedAlarms, purgeAlarms } from '@gybe/store';
 import type { Feature } from '../feature.js';
 import type { Reporter } from '../reporter.js';
 import { isFromAlert } from './read-alert.js';
-import { FAULT_ENDPOINT, faultWebhook } from './routes.js';
+import { faultWebhook } from './webhook.js';
 
 const SWEEP_INTERVAL_MS = 1000;
 const SWEEP_LIMIT = 200;
 
 /** Alarms from alerts, and the upkeep of all alarms. */
-export function startAlarms(context: ServiceContext, reporter: Reporter): Feature {
+export function startAlarms(context: ServiceContext, reporter: Reporter): Feature<'fault'> {
   const loops = [
     sweepLapsedAlarms(context),
     enforceRetention(context, {
@@ -21,8 +21,7 @@ export function startAlarms(context: ServiceContext, reporter: Reporter): Featur
     }),
   ];
   return {
-    routes: faultWebhook(context, reporter),
-    endpoints: [FAULT_ENDPOINT],
+    take: faultWebhook(context, reporter),
     async stop() {
       await Promise.all(loops.map((loop) => loop.stop()));
     },

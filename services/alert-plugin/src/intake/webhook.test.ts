@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { firing, resolved } from '../testing/fixtures.js';
-import { MAX_ALERTS, MAX_LABEL_CHARACTERS, readDelivery, webhookEntries } from './webhook.js';
+import { MAX_LABEL_CHARACTERS, readDelivery } from './webhook.js';
 
 const keyOf = (entry: unknown) => readDelivery('heal', entry).episodeKey;
 const LABELS = { a: '1', b: '2' };
@@ -45,9 +45,4 @@ test.each([
 ])('a malformed alert says %s, and is no copy of a sound one', (flaw, entry) => {
   expect(readDelivery('heal', entry).flaw).toContain(flaw);
   expect(keyOf(entry)).not.toBe(keyOf(firing(LABELS)));
-});
-
-test('a message has a limit on its alerts', () => {
-  expect(webhookEntries({ alerts: Array(MAX_ALERTS) })).toHaveLength(MAX_ALERTS);
-  expect(() => webhookEntries({ alerts: Array(MAX_ALERTS + 1) })).toThrow('more than 100000');
 });

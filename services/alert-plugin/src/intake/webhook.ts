@@ -1,24 +1,9 @@
 import { createHash } from 'node:crypto';
-import { isJsonObject, Problem } from '@gybe/sol-models';
+import { isJsonObject } from '@gybe/sol-models';
 import type { AlertKind, AlertRow } from '@gybe/store';
 
-// Alertmanager sets no bound. A real alert is about a kilobyte, a third of it labels.
-export const MAX_BODY_BYTES = 64 * 1024 * 1024;
-export const MAX_ALERTS = 100_000;
+// The labels of a real alert are about a third of a kilobyte.
 export const MAX_LABEL_CHARACTERS = 16_384;
-
-/** One bad entry must not lose the others, so each is checked, and answered, on its own. */
-export const WebhookMessage = {
-  type: 'object',
-  required: ['alerts'],
-  properties: {
-    alerts: {
-      type: 'array',
-      maxItems: MAX_ALERTS,
-      items: { description: 'An alert, with `labels`, `status` and `startsAt`' },
-    },
-  },
-};
 
 /** One entry of a webhook message. */
 export interface Delivery extends Pick<
@@ -27,17 +12,6 @@ export interface Delivery extends Pick<
 > {
   /** Why it is malformed, if it is. */
   flaw?: string;
-}
-
-/** Throws only if the body as a whole is no webhook message. */
-export function webhookEntries(body: unknown): unknown[] {
-  if (!isJsonObject(body) || !Array.isArray(body.alerts)) {
-    throw new Problem(400, "The body is no Alertmanager webhook message: it has no 'alerts' list.");
-  }
-  if (body.alerts.length > MAX_ALERTS) {
-    throw new Problem(413, `The message holds more than ${MAX_ALERTS} alerts.`);
-  }
-  return body.alerts;
 }
 
 export function readDelivery(kind: AlertKind, entry: unknown): Delivery {

@@ -1,11 +1,12 @@
+import { WEBHOOKS } from '@gybe/service-kit';
 import { isJsonObject, type Series } from '@gybe/sol-models';
 import type { MonitorKind } from '@gybe/store';
 import { readDelivery } from '../intake/webhook.js';
 import type { Refusal } from '../policy/intent.js';
 
-export const WEBHOOKS = {
-  pmJob: { path: '/pm_event', functionType: 'vnfpm', idLabel: 'job_id' },
-  threshold: { path: '/pm_threshold', functionType: 'vnfpm_threshold', idLabel: 'threshold_id' },
+const KINDS = {
+  pmJob: { ...WEBHOOKS.pmJob, functionType: 'vnfpm', idLabel: 'job_id' },
+  threshold: { ...WEBHOOKS.threshold, functionType: 'vnfpm_threshold', idLabel: 'threshold_id' },
 } as const satisfies Record<MonitorKind, object>;
 
 /** The value that an alert carries. */
@@ -17,7 +18,7 @@ export interface Measurement {
 }
 
 export function readMeasurement(kind: MonitorKind, entry: unknown): Measurement | Refusal {
-  const { path, functionType, idLabel } = WEBHOOKS[kind];
+  const { path, functionType, idLabel } = KINDS[kind];
   // A delivery's kind only tells episodes apart, and a measurement has none.
   const { labels, status, startsAt, flaw } = readDelivery('scale', withoutNullLabels(entry));
   if (flaw !== undefined) return { refusal: flaw };

@@ -1,10 +1,9 @@
 import { saveInstance } from '@gybe/lifecycle';
 import { deleteInstance, deleteMonitor, findInstance } from '@gybe/store';
 import { BACKENDS } from '@gybe/store/testing';
-import { compareRoutes, eventually } from '@gybe/test-kit';
+import { eventually } from '@gybe/test-kit';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Rig, type Replica } from '../testing/plugin.js';
-import { MEASUREMENT_ENDPOINTS, measurementRoutes } from './index.js';
 import { addMonitor, cpuOf, job, threshold } from './testing/monitors.js';
 
 describe.each(BACKENDS)('performance webhooks on %s', (backend) => {
@@ -44,11 +43,6 @@ describe.each(BACKENDS)('performance webhooks on %s', (backend) => {
   }
   const postEverywhere = (path: string, alerts: unknown[]) =>
     Promise.all([one, other, one, other].map((replica) => post(path, alerts, replica)));
-
-  test('OpenAPI describes every route, and no other', () => {
-    const router = measurementRoutes(rig.context);
-    expect(compareRoutes(router, MEASUREMENT_ENDPOINTS)).toEqual({ undescribed: [], unserved: [] });
-  });
 
   test('copies of a message at two replicas make one report, announced for each instance', async () => {
     const second = await rig.addInstance();

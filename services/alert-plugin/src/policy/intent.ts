@@ -1,3 +1,4 @@
+import { WEBHOOKS } from '@gybe/service-kit';
 import { mayCreateVnfcs } from '@gybe/lifecycle';
 import {
   SCALE_TYPES,
@@ -12,16 +13,16 @@ import type { AlertKind, AlertRow } from '@gybe/store';
 /** What differs in name between the kinds of alert. */
 export const KINDS = {
   heal: {
-    path: '/alert/auto_healing',
+    ...WEBHOOKS.heal,
     functionType: 'auto_heal',
     setting: 'autoHeal',
   },
   scale: {
-    path: '/alert/auto_scaling',
+    ...WEBHOOKS.scale,
     functionType: 'auto_scale',
     setting: 'autoScale',
   },
-  fault: { path: '/alert', functionType: 'vnffm', setting: 'faultManagement' },
+  fault: { ...WEBHOOKS.fault, functionType: 'vnffm', setting: 'faultManagement' },
 } as const satisfies Record<AlertKind, object>;
 
 /** The `alertname` of the alerts that Gybe raises itself, for a fault on an instance's record. */

@@ -1,11 +1,9 @@
 import type { ServiceContext } from '@gybe/lifecycle';
-import { allowOnly, jsonBody, type Endpoint } from '@gybe/service-kit';
+import type { TakeWebhook } from '@gybe/service-kit';
 import { Problem } from '@gybe/sol-models';
 import { findAlarmedInstances, type Store } from '@gybe/store';
-import { Router } from 'express';
 import { hostOf, expandHostAlerts } from '../intake/host-alerts.js';
-import { MAX_BODY_BYTES, webhookEntries, WebhookMessage } from '../intake/webhook.js';
-import { KINDS, switchedOff } from '../policy/intent.js';
+import { switchedOff } from '../policy/intent.js';
 import type { Reporter } from '../reporter.js';
 import { placeAlerts } from './place-alerts.js';
 import { readFaultAlert, type FaultAlert } from './read-alert.js';
@@ -14,14 +12,10 @@ import { recordAlerts } from './record-alerts.js';
 /** Alerts in one transaction, which holds the locks of all their instances. */
 const BATCH_ALERTS = 50;
 
-export const FAULT_ENDPOINT: Endpoint = {
-  route: `POST ${KINDS.fault.path}`,
-  summary: "Take Alertmanager's fault alerts",
-  body: { WebhookMessage },
-  status: 204,
-};
-
-export function faultWebhook({ store, settings }: ServiceContext, reporter: Reporter): Router {
+export function faultWebhook(
+  { store, settings }: ServiceContext,
+  reporter: Reporter,
+): TakeWebhook<'fault'> {
   const offline = { refusal: switchedOff('fault') };
 
   async function take(alerts: FaultAlert[]): Promise<void> {
@@ -35,21 +29,15 @@ export function faultWebhook({ store, settings }: ServiceContext, reporter: Repo
     reporter.judged(judged);
   }
 
-  const router = Router();
-  router
-    .route(KINDS.fault.path)
-    .post(jsonBody(MAX_BODY_BYTES), async (request, response) => {
-      const waiting: FaultAlert[] = [];
-      for (const entry of webhookEntries(request.body)) {
-        waiting.push(...(await copiesOf(store, readFaultAlert(entry))));
-        while (waiting.length >= BATCH_ALERTS) await take(waiting.splice(0, BATCH_ALERTS));
-      }
-      if (waiting.length > 0) await take(waiting);
-      if (!settings.faultManagement) throw new Problem(404, offline.refusal);
-      response.status(204).end();
-    })
-    .all(allowOnly('POST'));
-  return router;
+  return async ({ entries }) => {
+    const waiting: FaultAlert[] = [];
+    for (const entry of entries) {
+      waiting.push(...(await copiesOf(store, readFaultAlert(entry))));
+      while (waiting.length >= BATCH_ALERTS) await take(waiting.splice(0, BATCH_ALERTS));
+    }
+    if (waiting.length > 0) await take(waiting);
+    if (!settings.faultManagement) throw new Problem(404, offline.refusal);
+  };
 }
 
 /** An alert that names only a host is one for each instance there. */
