@@ -23,4 +23,5 @@ export * from './servers/monitoring.js';
 export * from './servers/registry.js';
 export type { PrivateServer } from './servers/private-server.js';
 export * from './shared-servers.js';
+export * from './signing.js';
 export * from './tcp-proxy.js';

@@ -1,50 +1,143 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import { decodeText, messageOf, Problem, SourceError } from '@gybe/sol-models';
 import type { PackageFiles, Place } from '@gybe/sol-models';
 import yauzl from 'yauzl';
-import type { Entry, RandomAccessReader, ZipFile } from 'yauzl';
+import type { Entry, ZipFile } from 'yauzl';
+import { wrapperFiles, type WrapperFiles } from './wrapper.js';
+import { writeZip, type ZipEntry } from './write-zip.js';
 import { inMiB, listFiles, WHOLE_PACKAGE } from './zip-directory.js';
 
 /** The largest file that is held in memory. */
 export const MAX_TEXT_BYTES = 16 * 2 ** 20;
 
-/** The path of a zip file, or a way to read one that is kept elsewhere. */
-export type ZipSource = string | { reader: RandomAccessReader; size: number };
+/** A zip that can be read anywhere: from `start` up to, and not including, `end`. */
+export interface Bytes {
+  size: number;
+  bytes: (start: number, end: number) => AsyncIterable<Buffer>;
+}
 
-/**
- * Opens a package's zip for as long as `use` runs. Passing the `files` of an earlier call saves
- * reading the zip's directory again.
- */
-export async function withArchive<T>(
-  source: ZipSource,
+/** The path of a zip file, or a way to read one that is kept elsewhere. */
+export type ZipSource = string | Bytes;
+
+/** What an archive's opener has learnt, which saves reading the zip's directory again. */
+export interface Directory {
+  source: ZipSource;
+  files: ReadonlyMap<string, Entry>;
+}
+
+export interface Wrapper extends WrapperFiles {
+  archive: Archive;
+}
+
+/** Opens a package's CSAR for as long as `use` runs, inside its wrapper if it has one. */
+export function withArchive<T>(source: ZipSource, use: (archive: Archive) => Promise<T>) {
+  return withZip({ source }, async (archive) => {
+    const parts = wrapperFiles(archive.paths);
+    if (!parts) return use(archive);
+    return withZip({ source: await archive.inPlace(parts.csar) }, use, { ...parts, archive });
+  });
+}
+
+/** Opens a zip as it is, for as long as `use` runs. */
+export async function withZip<T>(
+  { source, files }: Pick<Directory, 'source'> & Partial<Directory>,
   use: (archive: Archive) => Promise<T>,
-  files?: ReadonlyMap<string, Entry>,
+  wrapper?: Wrapper,
 ): Promise<T> {
   const refuseZip = (error: unknown) => {
-    throw asSourceError(error, WHOLE_PACKAGE, 'is not a readable zip archive');
+    const place = wrapper ? { file: wrapper.csar } : WHOLE_PACKAGE;
+    throw asSourceError(error, place, 'is not a readable zip archive');
   };
   const options = { autoClose: false, decodeStrings: false };
   const opening =
     typeof source === 'string'
       ? yauzl.openPromise(source, options)
-      : yauzl.fromRandomAccessReaderPromise(source.reader, source.size, options);
+      : yauzl.fromRandomAccessReaderPromise(new ZipReader(source), source.size, options);
   const zip = await opening.catch(refuseZip);
   try {
-    return await use(new Archive(zip, files ?? (await listFiles(zip).catch(refuseZip))));
+    const listed = files ?? (await listFiles(zip).catch(refuseZip));
+    return await use(new Archive(zip, source, listed, wrapper));
   } finally {
     zip.close();
   }
 }
 
-export class Archive implements PackageFiles {
+/**
+ * Only a CSAR that its wrapper does not compress again can be read in place. If this one does, the
+ * same files are written to `destination` without compression, and the result is true.
+ */
+export function repackWrapper(zipPath: string, destination: string, maxBytes = Infinity) {
+  return withZip({ source: zipPath }, async (archive) => {
+    const parts = wrapperFiles(archive.paths);
+    if (!parts || !archive.entry(parts.csar).compress) return false;
+    const entries = [...archive.paths].map((path) => ({ path, ...archive.entry(path) }));
+    if (entries.reduce((sum, { size }) => sum + size, 0) > maxBytes) {
+      throw new SourceError(WHOLE_PACKAGE, `is a wrapper around more than ${inMiB(maxBytes)}`);
+    }
+    await writeZip(
+      destination,
+      entries.map((entry) => ({ ...entry, compress: false })),
+    );
+    return true;
+  });
+}
+
+export async function bytesOf(source: ZipSource): Promise<Bytes> {
+  if (typeof source !== 'string') return source;
+  const { size } = await stat(source);
+  return { size, bytes: (start, end) => createReadStream(source, { start, end: end - 1 }) };
+}
+
+class ZipReader extends yauzl.RandomAccessReader {
+  constructor(private readonly zip: Bytes) {
+    super();
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return Readable.from(this.zip.bytes(start, end), { objectMode: false });
+  }
+}
+
+export class Archive implements PackageFiles, Directory {
   readonly paths: ReadonlySet<string>;
 
   constructor(
     private readonly zip: ZipFile,
+    readonly source: ZipSource,
     readonly files: ReadonlyMap<string, Entry>,
+    readonly wrapper?: Wrapper,
   ) {
     this.paths = new Set(files.keys());
+  }
+
+  /** A file, ready to be copied to another zip. */
+  entry(file: string): Omit<ZipEntry, 'path'> {
+    const compress = this.entryOf(file).compressionMethod !== 0;
+    return { size: this.sizeOf(file), content: () => this.chunks(file), compress };
+  }
+
+  /** A file that is stored without compression. It stays readable after this archive is closed. */
+  async inPlace(file: string): Promise<Bytes> {
+    const { size, compress } = this.entry(file);
+    if (compress) throw new Error(`${file} is compressed, so its wrapper must be repacked first.`);
+    const { fileDataStart: offset } = await this.zip
+      .readLocalFileHeaderPromise(this.entryOf(file), { minimal: true })
+      .catch((error: unknown) => {
+        throw asSourceError(error, { file }, 'is damaged in the archive');
+      });
+    const whole = await bytesOf(this.source);
+    // A damaged CSAR may point beyond its own end, at bytes that its signature does not cover.
+    const at = (position: number) => offset + Math.min(position, size);
+    return {
+      size,
+      async *bytes(start, end) {
+        if (at(start) < at(end)) yield* whole.bytes(at(start), at(end));
+      },
+    };
   }
 
   sizeOf(file: string): number {

@@ -6,6 +6,9 @@ export interface DeclaredArtifact {
   /** A path in the package, or a URL. */
   path: string;
   checksum?: Checksum;
+  /** The paths of its own signature, and of the certificate for that. */
+  signature?: string;
+  certificate?: string;
   place: Place;
 }
 
@@ -26,7 +29,12 @@ export function declaredArtifacts(blocks: readonly MetaBlock[]): DeclaredArtifac
       throw new SourceError(hashed.place, `${hashed.key} has no Name or Source in its block`);
     }
     const path = isUrl(name.text) ? name.text : packagePath(name.text);
-    return { path, place: name.place, checksum: hashed && checksumOf(block, name) };
+    const [signature, certificate] = ['signature', 'certificate'].map((key) => {
+      const file = block.get(key)?.text;
+      return file ? packagePath(file) : undefined;
+    });
+    const checksum = hashed && checksumOf(block, name);
+    return { path, place: name.place, checksum, signature, certificate };
   });
 }
 

@@ -27,10 +27,6 @@ non_mano_artifact_sets:
   notes:
     Source: Files/a.txt
     Source: Files/b.txt
-
------BEGIN CMS-----
-c2lnbmF0dXJl
------END CMS-----
 `;
 
 const { [META]: meta, [TOP]: top, ...shared } = EXAMPLE;
@@ -159,17 +155,23 @@ describe('a digest in a manifest', () => {
   const entry = `Source: ${GATEWAY}\n${hashLines(textOf(GATEWAY))}`;
   const sets = 'non_mano_artifact_sets:\n  notes:\n    Source: Files/a.txt\n';
   const metadata = 'metadata:\nvnf_provider_id: Gybe\n';
-  const signature = '-----BEGIN CMS-----\nMIIB\n-----END CMS-----\n';
+  const certificate = '-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n';
 
   test.each([
     ['sets after it', metadata + entry + sets],
     ['metadata after it', entry + metadata],
     ['a place inside a set', `non_mano_artifact_sets:\n  notes:\n${entry.replace(/^/gm, '    ')}`],
-    ['a signature before it', metadata + signature + entry],
-    ["openssl's lines between certificates", `${entry}${signature}subject=CN = acme\n${signature}`],
-    ['free text before it, after a signature', `${signature}Bag Attributes\n${entry}  signed\n`],
-    ['a trailer that names no file', `${entry}${signature}Name: Acme\n\nAlgorithm: RSA\n`],
-    ['a trailer with a bad digest', `${entry}${signature}Source: a\nAlgorithm: MD5\nHash: 0\n`],
+    ['a certificate before it', metadata + certificate + entry],
+    [
+      "openssl's lines between certificates",
+      `${entry}${certificate}subject=CN = acme\n${certificate}`,
+    ],
+    [
+      'free text before it, after a certificate',
+      `${certificate}Bag Attributes\n${entry}  signed\n`,
+    ],
+    ['a trailer that names no file', `${entry}${certificate}Name: Acme\n\nAlgorithm: RSA\n`],
+    ['a trailer with a bad digest', `${entry}${certificate}Source: a\nAlgorithm: MD5\nHash: 0\n`],
   ])('is read with %s', async (_, text) => {
     const meta = `${header}ETSI-Entry-Manifest: a.mf\n`;
     const { additionalArtifacts } = await inspect({ ...EXAMPLE, [META]: meta, 'a.mf': text });

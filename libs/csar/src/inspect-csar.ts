@@ -4,6 +4,7 @@ import { withArchive } from './archive.js';
 import type { Archive } from './archive.js';
 import type { DeclaredArtifact } from './declared-artifacts.js';
 import { readLayout } from './layout.js';
+import { verifySignatures, type PackageSignature, type Trust } from './signatures/verify.js';
 import { verifyContents } from './verify-contents.js';
 import { isDiskImage } from './zip-directory.js';
 
@@ -12,6 +13,7 @@ export interface CsarSummary {
   configurableProperties: JsonObject;
   softwareImages: SoftwareImage[];
   additionalArtifacts: AdditionalArtifact[];
+  signature?: PackageSignature;
 }
 
 /**
@@ -21,13 +23,16 @@ export interface CsarSummary {
 const EARLY_PARSE_BYTES = 4 * 2 ** 20;
 
 /**
- * Runs every check of onboarding on a package. It downloads nothing and writes nothing.
+ * Runs every check of onboarding on a package. It downloads nothing and writes nothing, so a
+ * wrapper must have been through `repackWrapper`.
  *
  * @throws SourceError if the package is at fault; any other error is a failure to read `zipPath`.
  */
-export function inspectCsar(zipPath: string): Promise<CsarSummary> {
+export function inspectCsar(zipPath: string, trust: Trust = {}): Promise<CsarSummary> {
   return withArchive(zipPath, async (archive) => {
-    const { entry, artifacts } = await readLayout(archive);
+    const layout = await readLayout(archive);
+    const { entry, artifacts } = layout;
+    const signature = await verifySignatures(archive, layout, trust);
     const { vnfd, softwareImages } = await readVnfd(entry, archive, { isNew: true });
     await verifyContents(archive, artifacts);
     await checkManifests(archive, artifacts);
@@ -36,6 +41,7 @@ export function inspectCsar(zipPath: string): Promise<CsarSummary> {
       configurableProperties: vnfd.configurableProperties,
       softwareImages,
       additionalArtifacts: additionalArtifacts(artifacts, softwareImages),
+      signature,
     };
   });
 }

@@ -13,6 +13,9 @@ export interface Layout {
   entry: VnfdEntry;
   /** TOSCA.meta's artifacts come first, then the manifest's. A file may be in both. */
   artifacts: DeclaredArtifact[];
+  manifest?: string;
+  /** The certificate for signatures that hold none. */
+  certificate?: string;
 }
 
 /** Finds the descriptor and the declared files, in either layout of SOL004. */
@@ -32,8 +35,11 @@ async function layoutWithMeta(archive: Archive): Promise<Layout> {
     throw new SourceError(manifest.place, `${manifest.key} must name a file that ends in .mf`);
   }
   const files = manifest ? [meta, await readMeta(archive, existing(manifest, archive))] : [meta];
+  const certificate = header('etsi-entry-certificate') ?? header('entry-certificate');
   return {
     entry: { path: existing(entry, archive) },
+    manifest: manifest && packagePath(manifest.text),
+    certificate: certificate && ifPresent(packagePath(certificate.text), archive),
     artifacts: artifactsIn(files, archive),
   };
 }
@@ -58,7 +64,16 @@ async function layoutWithoutMeta(archive: Archive): Promise<Layout> {
   const misnamed = atRoot.find((file) => file.endsWith('.mf') && file !== manifest);
   if (misnamed) throw new SourceError({ file: misnamed }, `the manifest must be named ${manifest}`);
   const files = archive.paths.has(manifest) ? [await readMeta(archive, manifest)] : [];
-  return { entry: { path, standsAlone: true }, artifacts: artifactsIn(files, archive) };
+  return {
+    entry: { path, standsAlone: true },
+    manifest: ifPresent(manifest, archive),
+    certificate: ifPresent(path.replace(/\.ya?ml$/, '.cert'), archive),
+    artifacts: artifactsIn(files, archive),
+  };
+}
+
+function ifPresent(path: string, { paths }: Archive): string | undefined {
+  return paths.has(path) ? path : undefined;
 }
 
 function artifactsIn(files: MetaFile[], { paths }: Archive): DeclaredArtifact[] {

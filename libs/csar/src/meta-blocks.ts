@@ -36,8 +36,7 @@ const PEM_BLOCK = /^[^\S\r\n]*-----BEGIN[^]*?(?:-----END.*|$(?![^]))/gm;
 
 /** Reads TOSCA.meta or a manifest: blocks of `Key: value` lines, split by blank lines. */
 export function parseMetaBlocks(text: string, file: string): MetaFile {
-  // Signatures are not checked. Their lines are blanked and not removed, so that later line numbers
-  // stay right.
+  // A signature's lines are blanked and not removed, so that later line numbers stay right.
   const unsigned = text.replace(PEM_BLOCK, (pem) => pem.replace(/[^\r\n]+/g, ''));
   const lines = unsigned.split(/\r\n?|\n/, MAX_LINES + 1);
   if (lines.length > MAX_LINES) throw new SourceError({ file }, `has more than ${MAX_LINES} lines`);

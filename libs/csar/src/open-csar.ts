@@ -2,8 +2,7 @@ import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { packagePath, readVnfd } from '@gybe/sol-models';
 import type { PackageFiles, SoftwareImage, Vnfd } from '@gybe/sol-models';
-import type { Entry } from 'yauzl';
-import { withArchive } from './archive.js';
+import { withArchive, withZip, type Directory } from './archive.js';
 import { readLayout } from './layout.js';
 
 /** Holds no file handle, so it can be kept for as long as its zip stays in place. */
@@ -29,23 +28,24 @@ export function openCsar(zipPath: string): Promise<Csar> {
     const { entry, artifacts } = await readLayout(archive);
     const { vnfd, softwareImages } = await readVnfd(entry, archive);
     const declared = new Set(artifacts.map(({ path }) => path));
-    const served = [...archive.files].filter(([path]) => declared.size === 0 || declared.has(path));
+    const { source, files } = archive;
+    const served = [...files].filter(([path]) => declared.size === 0 || declared.has(path));
     return {
       vnfd,
       softwareImages,
-      files: fileReader(zipPath, archive.files),
-      readArtifact: artifactReader(zipPath, new Map(served)),
+      files: fileReader({ source, files }),
+      readArtifact: artifactReader({ source, files: new Map(served) }),
     };
   });
 }
 
-function fileReader(zipPath: string, files: ReadonlyMap<string, Entry>): Csar['files'] {
+function fileReader(directory: Directory): Csar['files'] {
   return {
-    paths: new Set(files.keys()),
-    readText: (path) => withArchive(zipPath, (archive) => archive.readText(path), files),
+    paths: new Set(directory.files.keys()),
+    readText: (path) => withZip(directory, (archive) => archive.readText(path)),
     stream(path) {
       const content = new PassThrough();
-      withArchive(zipPath, (archive) => pipeline(archive.chunks(path), content), files).catch(
+      withZip(directory, (archive) => pipeline(archive.chunks(path), content)).catch(
         (error: unknown) => content.destroy(error as Error),
       );
       return content;
@@ -53,11 +53,13 @@ function fileReader(zipPath: string, files: ReadonlyMap<string, Entry>): Csar['f
   };
 }
 
-function artifactReader(zipPath: string, files: ReadonlyMap<string, Entry>): Csar['readArtifact'] {
+function artifactReader({ source, files }: Directory): Csar['readArtifact'] {
   return async (reference) => {
     const path = packagePath(reference);
     const entry = files.get(path);
     if (!entry) return undefined;
-    return withArchive(zipPath, (archive) => archive.readText(path), new Map([[path, entry]]));
+    return withZip({ source, files: new Map([[path, entry]]) }, (archive) =>
+      archive.readText(path),
+    );
   };
 }

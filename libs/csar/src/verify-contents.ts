@@ -7,7 +7,7 @@ import type { Archive } from './archive.js';
 import type { DeclaredArtifact } from './declared-artifacts.js';
 import { isDiskImage } from './zip-directory.js';
 
-type Hashed = Required<DeclaredArtifact>;
+type Hashed = DeclaredArtifact & { checksum: Checksum };
 
 /**
  * Streams each file once, which proves its size and CRC, and checks the hashes declared for it. A

@@ -1,8 +1,6 @@
-import { Readable } from 'node:stream';
 import { META_FILE, readLayout, withArchive, type Archive } from '@gybe/csar';
 import { descriptorFiles, readVnfd, type Vnfd } from '@gybe/sol-models';
 import { CHUNK_BYTES, measureContent, readChunk, type Store } from '@gybe/store';
-import yauzl from 'yauzl';
 
 /**
  * Reads parts of a package straight from the database, so that a small file costs little however
@@ -35,7 +33,7 @@ export class StoredPackage {
   }
 
   withArchive<T>(use: (archive: Archive) => Promise<T>): Promise<T> {
-    return withArchive({ reader: new ZipReader(this), size: this.size }, use);
+    return withArchive({ size: this.size, bytes: (...range) => this.bytes(...range) }, use);
   }
 
   readVnfd(): Promise<Vnfd> {
@@ -60,14 +58,4 @@ export async function locateDescriptor(archive: Archive) {
     files: await descriptorFiles(entry.path, archive),
     metadata: archive.paths.has(META_FILE) ? [META_FILE] : [],
   };
-}
-
-class ZipReader extends yauzl.RandomAccessReader {
-  constructor(private readonly zip: StoredPackage) {
-    super();
-  }
-
-  override _readStreamForRange(start: number, end: number): Readable {
-    return Readable.from(this.zip.bytes(start, end), { objectMode: false });
-  }
 }

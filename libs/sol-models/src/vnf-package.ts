@@ -19,6 +19,9 @@ export const VnfPkgInfo = Fields({
   operationalState: OneOf(['ENABLED', 'DISABLED']),
   userDefinedData: Optional(KeyValuePairs),
   checksum: Optional(Checksum),
+  /** Both are absent unless the package is signed. The certificate is PEM text. */
+  packageSecurityOption: Optional(OneOf(['OPTION_1', 'OPTION_2'])),
+  signingCertificate: Optional(Type.String()),
   softwareImages: Optional(Type.Array(Fields({ ...SoftwareImage.properties, createdAt: Time }))),
   additionalArtifacts: Optional(Type.Array(AdditionalArtifact)),
   onboardingFailureDetails: Optional(ProblemDetails),

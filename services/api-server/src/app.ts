@@ -25,6 +25,7 @@ import { tackerError } from './vims/routes.js';
 import { fetchPackages } from './vnfpkgm/fetches.js';
 import { purgeAbandonedUploads } from './vnfpkgm/leftovers.js';
 import { purgeIdleCopies } from './vnfpkgm/nfvo-packages.js';
+import { trustOf } from './vnfpkgm/trust.js';
 import { webhooks } from './webhooks.js';
 
 /** The routes that need no token, and all the others. */
@@ -54,6 +55,8 @@ function protectEarlierData({ store, logger }: ServiceContext): Stoppable {
 
 export const startApiServer: StartService = async (context) => {
   const { settings, logger, metrics, store } = context;
+  // A fault in these settings stops the start, and not the first upload.
+  await trustOf(settings);
   const { open, guarded } = routers(context);
   const access = tokenAccess(settings, logger);
   const server = await serveHttp({

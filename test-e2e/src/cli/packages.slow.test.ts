@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { appendFile, cp, readFile, symlink, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { VnfPkgInfo } from '@gybe/sol-models';
-import { freePort, tempDir, testCluster, zipFiles } from '@gybe/test-kit';
+import { freePort, newSigner, tempDir, testCluster, zipFiles } from '@gybe/test-kit';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { workload } from '../testing/cnf.js';
 import { deploy, type Deployment } from '../testing/deployment.js';
@@ -106,7 +106,7 @@ test('no file from outside the package, and no kubeconfig, is sent with it', asy
   expect(await stored()).toEqual([]);
 });
 
-test('a package is never whole in memory', async () => {
+test('a package is never whole in memory, to be signed or uploaded', async () => {
   const roomy = await deploy('serve');
   const megabytes = 320;
   const folder = folderOf({ ...goodFiles(), 'Files/disk.qcow2': '' });
@@ -118,10 +118,16 @@ test('a package is never whole in memory', async () => {
     })`,
   });
   try {
-    const { stderr } = await cli
-      .with({ GYBE_URL: roomy.nfvo.apiUrl, NODE_OPTIONS: `--require ${join(probe, 'peak.cjs')}` })
-      .ok('package', 'upload', folder);
-    expect(Number(stderr) / 1024).toBeLessThan(megabytes * 0.7);
+    const NODE_OPTIONS = `--require ${join(probe, 'peak.cjs')}`;
+    const probed = cli.with({ GYBE_URL: roomy.nfvo.apiUrl, NODE_OPTIONS });
+    const [{ key, cert }, signed] = [await newSigner('Vendor'), join(tempDir(), 'signed.zip')];
+    for (const args of [
+      ['sign', folder, '--wrap', '--key', key, '--cert', cert, '--out', signed],
+      ['upload', signed],
+    ]) {
+      const { stderr } = await probed.ok('package', ...args);
+      expect(Number(stderr) / 1024).toBeLessThan(megabytes * 0.7);
+    }
     expect(await roomy.nfvo.get(PACKAGES)).toMatchObject([{ onboardingState: 'ONBOARDED' }]);
   } finally {
     await roomy.stop();

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { InitOptions } from '../packages/init.js';
+import type { SignOptions } from '../packages/signatures.js';
 import type { OutputOptions } from '../session.js';
 import type { AddVimOptions } from '../vims/actions.js';
 import { nonEmpty, runs, selectorOption, withOutputOptions } from './options.js';
@@ -16,7 +17,7 @@ import {
 export function addPackageCommands(program: Command): void {
   const group = program
     .command('package')
-    .description('Write, check, upload, list and delete packages');
+    .description('Write, check, sign, upload, list and delete packages');
   const actions = () => import('../packages/actions.js');
   const command = (name: string, help: string) => group.command(name).description(help);
 
@@ -34,10 +35,23 @@ export function addPackageCommands(program: Command): void {
   );
   withOutputOptions(command('check', 'Check a package, without a server'))
     .argument('<package>', 'A folder or a zip')
-    .action(async (path: string, options: OutputOptions) => {
+    .option('--trust <file>', 'Require a signature that leads to these PEM authorities', nonEmpty)
+    .action(async (path: string, options: OutputOptions & { trust?: string }) => {
       const { present } = await import('../session.js');
       const { checkPackage } = await import('../packages/check.js');
-      await present(options, (progress) => checkPackage(progress, path));
+      await present(options, (progress) => checkPackage(progress, path, options.trust));
+    });
+  withOutputOptions(command('sign', 'Write a signed copy of a package, without a server'))
+    .argument('<package>', 'A folder or a zip')
+    .requiredOption('--key <file>', "The signer's private key, in PEM", nonEmpty)
+    .requiredOption('--cert <file>', 'Its certificate and any intermediates, in PEM', nonEmpty)
+    .option('--passphrase-file <file>', 'For an encrypted key. - is stdin', nonEmpty)
+    .requiredOption('--out <file>', 'A new zip', nonEmpty)
+    .option('--wrap', 'Sign the whole zip in a wrapper, instead of its manifest')
+    .action(async (path: string, options: SignOptions) => {
+      const { present } = await import('../session.js');
+      const { sign } = await import('../packages/signatures.js');
+      await present(options, (progress) => sign(progress, path, options));
     });
   runs(
     command('upload', 'Check a package and onboard it').argument('<package>', 'A folder or a zip'),

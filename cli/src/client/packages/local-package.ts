@@ -8,10 +8,13 @@ import {
   inspectCsar,
   openCsar,
   readContents,
+  repackWrapper,
   type Contents,
   type Csar,
   type FileContents,
   type OpenedPackage,
+  type PackageSignature,
+  type Trust,
   type WrittenPackage,
 } from '@gybe/csar';
 import { scratchDir } from '@gybe/local-cluster';
@@ -26,6 +29,7 @@ export interface LocalPackage {
   zipPath: string;
   csar: Csar;
   contents: Contents;
+  signature?: PackageSignature;
 }
 
 /** This is a package that a command is to deploy, whether Gybe has it yet or not. */
@@ -38,20 +42,36 @@ export interface PackageSource extends OpenedPackage {
 }
 
 /** Checks a folder or a zip. A fault is a `SourceError` whose path an editor can open. */
-export async function openPackage(path: string): Promise<LocalPackage> {
-  const entry = await stat(path).catch((cause: unknown) => {
-    throw new Error(`Cannot read the package ${path}: ${messageOf(cause)}`, { cause });
-  });
-  const folder = entry.isDirectory() ? await packageRoot(path) : undefined;
-  const zipPath = folder === undefined ? path : scratchZip();
-  if (folder !== undefined) await zipFolder(folder, zipPath);
+export async function openPackage(path: string, trust?: Trust): Promise<LocalPackage> {
+  const { folder, zipPath } = await asZip(path);
   try {
-    await inspectCsar(zipPath);
-    const csar = await openCsar(zipPath);
-    return { folder, zipPath, csar, contents: await readContents(csar) };
+    return { folder, ...(await openZip(zipPath, trust)) };
   } catch (error) {
     throw locatedIn(folder ?? path, error);
   }
+}
+
+export async function openZip(zipPath: string, trust?: Trust): Promise<LocalPackage> {
+  const { signature } = await inspectCsar(zipPath, trust);
+  const csar = await openCsar(zipPath);
+  return { zipPath, csar, signature, contents: await readContents(csar) };
+}
+
+/** Gives a folder or a zip as a zip that can be read in place. */
+export async function asZip(path: string): Promise<Pick<LocalPackage, 'folder' | 'zipPath'>> {
+  const entry = await stat(path).catch((cause: unknown) => {
+    throw new Error(`Cannot read the package ${path}: ${messageOf(cause)}`, { cause });
+  });
+  const zipPath = scratchZip();
+  if (entry.isDirectory()) {
+    const folder = await packageRoot(path);
+    await zipFolder(folder, zipPath);
+    return { folder, zipPath };
+  }
+  const isRepacked = await repackWrapper(path, zipPath).catch((error: unknown) => {
+    throw locatedIn(path, error);
+  });
+  return { zipPath: isRepacked ? zipPath : path };
 }
 
 /** Checks a package that Gybe has written, as any other. */
@@ -91,6 +111,6 @@ export async function sha512Of(stream: Readable): Promise<string> {
 }
 
 /** It goes when this process ends. */
-function scratchZip(): string {
+export function scratchZip(): string {
   return join(scratchDir('package').path, 'package.zip');
 }

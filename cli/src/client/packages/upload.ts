@@ -98,7 +98,11 @@ export async function findCopy(api: ApiClient, local: LocalPackage) {
     return copy;
   }
   // Another program zips the same files to other bytes.
-  const file = await firstDifference(local.csar, await downloadPackage(api, copy.id));
+  const signer = local.signature?.signer.toString() ?? copy.signingCertificate;
+  const file =
+    signer === copy.signingCertificate
+      ? await firstDifference(local.csar, await downloadPackage(api, copy.id))
+      : 'its signature';
   if (file === undefined) return copy;
   throw new Error(
     `Gybe has a package with the descriptor_id ${vnfdId}, and ${file} differs. Give the new ` +

@@ -1,15 +1,11 @@
-import { createWriteStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import type { PassThrough } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { writeZip } from '@gybe/csar';
 import { SourceError } from '@gybe/sol-models';
-import { ZipFile } from 'yazl';
 
 const LEFT_OUT = /^(\.git|\.hg|\.svn|\.DS_Store|__MACOSX|__pycache__|\..*\.swp|.*~)$/;
 const PACKED_ALREADY = /\.(qcow2|tgz|gz|xz|zip)$/i;
-/** The same files make the same zip, wherever and whenever they were checked out. */
-const FIXED_ATTRIBUTES = { mtime: new Date(2000, 0), forceDosTimestamp: true, mode: 0o100644 };
 
 /** The folder itself if it is a package, or else the one package directly in it. */
 export async function packageRoot(folder: string): Promise<string> {
@@ -32,16 +28,13 @@ export async function isInside(folder: string, file: string): Promise<boolean> {
 
 /** Streams the files, one at a time, into the new file `zipPath`. */
 export async function zipFolder(folder: string, zipPath: string): Promise<void> {
-  const zip = new ZipFile();
-  const output = zip.outputStream as PassThrough;
-  const paths = await filesIn(folder, LEFT_OUT);
-  zip.on('error', (error: Error) => output.destroy(error));
-  for (const path of paths) {
-    const compress = !PACKED_ALREADY.test(path);
-    zip.addFile(join(folder, path), path, { ...FIXED_ATTRIBUTES, compress });
-  }
-  zip.end();
-  await pipeline(output, createWriteStream(zipPath));
+  const entries = (await filesIn(folder, LEFT_OUT)).map(async (path) => ({
+    path,
+    size: (await stat(join(folder, path))).size,
+    content: () => createReadStream(join(folder, path)),
+    compress: !PACKED_ALREADY.test(path),
+  }));
+  await writeZip(zipPath, await Promise.all(entries));
 }
 
 /** Lists the files below `root` in order, less those under a name that `leftOut` matches. */

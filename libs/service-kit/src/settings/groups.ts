@@ -41,6 +41,8 @@ export const service = {
 
   pageSize: count(1000, 'Entries in a page of a list'),
   maxPackageMegabytes: count(16_384, 'Largest package upload'),
+  packageCaFile: text("Path of the PEM authorities to which a package's signatures must lead"),
+  requireSignedPackages: toggle(false, 'Refuse unsigned packages. It needs `packageCaFile`'),
 };
 
 const secret = (description: string) =>

@@ -148,13 +148,19 @@ async function registeredVim(
 
 /** Whatever would refuse the adoption does so here, before a package or an instance is stored. */
 async function examine(
-  { bus, store }: ApiContext,
+  { bus, store, settings }: ApiContext,
   view: StoreView,
   { releaseName, namespace, vnfInstanceName = releaseName, chart, observe }: AdoptionRequest,
   vim: VimConnectionInfo,
 ): Promise<Examination> {
   if (observe && chart !== undefined) {
     throw new Problem(400, "An observed release needs no 'chart', since Gybe never renders it.");
+  }
+  if (settings.requireSignedPackages && !observe) {
+    throw new Problem(
+      422,
+      "Only signed packages are accepted, and a release's chart has no signature. It can be observed.",
+    );
   }
   const adopter = await view.read(async (session) => {
     const instance = await findAdopter(session, vnfInstanceName);

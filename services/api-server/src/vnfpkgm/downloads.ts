@@ -28,7 +28,7 @@ export const DOWNLOAD_ROUTES = [
     {
       summary: 'Download the content',
       role,
-      shows: 'The zip, as it was uploaded',
+      shows: 'The zip that has the `checksum`, with its signatures',
       as: [ZIP],
       ...RANGED,
     },

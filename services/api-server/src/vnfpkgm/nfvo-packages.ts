@@ -21,6 +21,7 @@ import {
 } from '@gybe/store';
 import { accept, VnfdTaken } from './onboard.js';
 import { withUpload, type Upload } from './receive.js';
+import { trustOf } from './trust.js';
 
 const VERSION = '2.1.0';
 
@@ -73,7 +74,7 @@ export class NfvoPackages {
 
   async #keep(view: StoreView, id: string, vnfdId: string, upload: Upload): Promise<void> {
     crashPoint('after:fetch:package');
-    const csar = await inspectCsar(upload.path);
+    const csar = await inspectCsar(upload.path, await trustOf(this.context.settings));
     if (csar.identity.vnfdId !== vnfdId) {
       throw unusable(vnfdId, `Its descriptor_id is '${csar.identity.vnfdId}'.`);
     }

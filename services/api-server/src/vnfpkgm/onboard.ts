@@ -30,6 +30,7 @@ import { viewOf } from '../routing/http.js';
 import { known } from './changes.js';
 import { discardContent } from './leftovers.js';
 import { bodyOf, withUpload, type Upload } from './receive.js';
+import { trustOf } from './trust.js';
 
 export class VnfdTaken extends Error {
   constructor(vnfdId: string, owner = 'another package') {
@@ -68,9 +69,10 @@ export async function onboard(
   target: Target,
 ): Promise<void> {
   try {
-    await withUpload(context.settings, content, async (upload) =>
-      accept(context, upload, await inspectCsar(upload.path), target),
-    );
+    await withUpload(context.settings, content, async (upload) => {
+      const csar = await inspectCsar(upload.path, await trustOf(context.settings));
+      await accept(context, upload, csar, target);
+    });
   } catch (error) {
     if (!(error instanceof SourceError || error instanceof VnfdTaken)) throw error;
     await reject(context.store, target.claim, problemDetails(422, error.message));
@@ -127,7 +129,7 @@ async function storeChunks(store: StoreView, contentId: string, path: string): P
 async function commit(
   tx: Transaction,
   { onboardingFailureDetails, ...info }: VnfPkgInfo,
-  { identity, configurableProperties, softwareImages, additionalArtifacts }: CsarSummary,
+  { identity, configurableProperties, softwareImages, additionalArtifacts, signature }: CsarSummary,
   { contentId, chunks, sha512 }: { contentId: string; chunks: number; sha512: string },
 ): Promise<void> {
   const { id } = info;
@@ -141,6 +143,8 @@ async function commit(
     onboardingState: 'ONBOARDED',
     operationalState: 'ENABLED',
     checksum: { algorithm: 'sha512', hash: sha512 },
+    packageSecurityOption: signature?.option,
+    signingCertificate: signature?.signer.toString(),
     softwareImages: softwareImages.map((image) => ({ ...image, createdAt })),
     additionalArtifacts,
   };

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { repackWrapper } from '@gybe/csar';
 import type { Settings } from '@gybe/service-kit';
 import { Problem } from '@gybe/sol-models';
 import { newId } from '@gybe/store';
@@ -17,7 +18,7 @@ export function uploadFolder({ dataDir }: Settings): string {
   return join(dataDir, 'uploads');
 }
 
-/** Saves content as a file that lasts as long as `use` does. */
+/** Saves a package as a file that can be read in place, and lasts as long as `use` does. */
 export async function withUpload(
   settings: Settings,
   content: AsyncIterable<Buffer>,
@@ -27,11 +28,24 @@ export async function withUpload(
   // A package may hold Secrets.
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const path = join(folder, `${newId()}.zip`);
+  const repacked = join(folder, `${newId()}.zip`);
   try {
-    await use({ path, sha512: await save(content, path) });
+    const sha512 = await save(content, path);
+    if (await repackWrapper(path, repacked, settings.maxPackageMegabytes * 2 ** 20)) {
+      await rm(path);
+      await use({ path: repacked, sha512: await sha512Of(repacked) });
+    } else {
+      await use({ path, sha512 });
+    }
   } finally {
-    await rm(path, { force: true });
+    await Promise.all([path, repacked].map((file) => rm(file, { force: true })));
   }
+}
+
+async function sha512Of(path: string): Promise<string> {
+  const hash = createHash('sha512');
+  await pipeline(createReadStream(path), hash);
+  return hash.digest('hex');
 }
 
 async function save(content: AsyncIterable<Buffer>, path: string): Promise<string> {

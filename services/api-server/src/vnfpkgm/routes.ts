@@ -56,9 +56,7 @@ export const PACKAGE_ROUTES = [
       role: 'reader',
       reply,
       attributes: {
-        ...unset(
-          'vnfmInfo compatibleSpecificationVersions packageSecurityOption signingCertificate',
-        ),
+        ...unset('vnfmInfo compatibleSpecificationVersions'),
         checksum: fieldsOf(VnfPkgInfo.properties.checksum),
         onboardingFailureDetails: PROBLEM,
       },
