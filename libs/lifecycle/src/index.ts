@@ -21,6 +21,7 @@ export * from './model-calls.js';
 export * from './operations/index.js';
 export * from './operations/operation.js';
 export { refuseIfNamedForAnother } from './operations/releases.js';
+export { notesOnRequest } from './operations/request-notes.js';
 export { scaleTarget } from './operations/scale.js';
 export { checkPlanSize } from './operations/size-limits.js';
 export * from './package-library.js';

@@ -1,9 +1,19 @@
 import { findEndpoint, type SubscriptionKind } from '@gybe/store';
 import { startPeer } from '@gybe/test-kit';
 import { describe, expect, test } from '@jest/globals';
-import { OPERATIONS, useApi } from './testing/api.js';
-import { createInstance, idOf, instantiate } from './testing/lifecycle.js';
+import { INSTANCES, OPERATIONS, useApi } from './testing/api.js';
+import {
+  createInstance,
+  idOf,
+  instantiate,
+  INSTANTIATION,
+  started,
+  VNFC_ID,
+} from './testing/lifecycle.js';
 import { onboard } from './testing/packages.js';
+import { expectProblem } from './testing/problems.js';
+
+const LATEST = { Version: '2.12.0' };
 
 describe('editions', () => {
   const api = useApi('sqlite');
@@ -23,6 +33,70 @@ describe('editions', () => {
     const { status, headers } = await api.client.send('GET', path, undefined, { Version });
     expect(status).toBe(path.endsWith('none') ? 404 : 200);
     expect([headers.get('Version'), headers.get('Vary')]).toEqual([answered, 'Version']);
+  });
+
+  const linked = (config: object) => ({
+    ...INSTANTIATION,
+    extVirtualLinks: [{ id: 'l', resourceId: 'n', extCps: [{ cpdId: 'c', cpConfig: [config] }] }],
+  });
+  const CONFIG = 'extVirtualLinks/0/extCps/0/cpConfig/0';
+
+  test.each([
+    ['selectedDeployableModule', { ...INSTANTIATION, selectedDeployableModule: ['core'] }],
+    [`${CONFIG}/netAttDefResourceId`, linked({ netAttDefResourceId: ['n3'] })],
+  ])("%s is refused by name, and in Tacker's edition warned of", async (field, body) => {
+    const path = `${await createInstance(api, (await onboard(api)).vnfdId)}/instantiate`;
+    expectProblem(await api.client.post(path, body, LATEST), 422, `'${field}' is not supported`);
+    const { warnings } = await api.client.get(started(await api.client.post(path, body)));
+    expect(warnings).toEqual([expect.stringContaining(field)]);
+  });
+
+  test('a creation, which cannot warn, refuses in any edition', async () => {
+    const body = { vnfdId: 'any', certificateConfigurationData: { securityPolicy: [{}] } };
+    expectProblem(await api.client.post(INSTANCES, body), 422, 'certificateConfigurationData');
+  });
+
+  test('what Tacker knows is accepted with a warning, and what is unset with none', async () => {
+    const ipOverEthernet = {
+      segmentationId: '7',
+      ipAddresses: [{ type: 'IPV4', numDynamicAddresses: 1 }],
+    };
+    const body = {
+      ...linked({ cpProtocolData: [{ layerProtocol: 'IP_OVER_ETHERNET', ipOverEthernet }] }),
+      extensions: { trunkResourceId: "a vendor's own" },
+      selectedDeployableModule: [],
+    };
+    const path = `${await createInstance(api, (await onboard(api)).vnfdId)}/instantiate`;
+    const { warnings } = await api.client.get(started(await api.client.post(path, body, LATEST)));
+    expect(warnings).toContain(
+      `These fields have no effect: ${CONFIG}/cpProtocolData/0/ipOverEthernet/segmentationId.`,
+    );
+  });
+
+  test.each([
+    ['v2', { vnfcInstanceId: [VNFC_ID] }, 422],
+    ['v1', { vnfcInstanceId: [VNFC_ID] }, 422],
+    ['v2', { vnfcInstanceId: VNFC_ID }, 400],
+    ['v2', { vnfcIds: [VNFC_ID] }, 400],
+    ['v2', { additionalParams: { vnfcInstanceId: [VNFC_ID] } }, 400],
+  ])('on %s, a stop of %j stops nothing', async (version, named, status) => {
+    const instance = await liveInstance();
+    const path = `${instance.replace('v2', version)}/operate`;
+    const reply = await api.client.post(path, { changeStateTo: 'STOPPED', ...named });
+    expectProblem(reply, status, 'vnfcInstanceId');
+    const filter = `(eq,vnfInstanceId,${idOf(instance)})`;
+    expect(await api.client.list(OPERATIONS, { filter })).toMatchObject([
+      { operation: 'INSTANTIATE' },
+    ]);
+  });
+
+  test('a size is asked for in one way, and once for each aspect', async () => {
+    const path = `${await createInstance(api, (await onboard(api)).vnfdId)}/instantiate`;
+    const level = { aspectId: 'web', scaleLevel: 1 };
+    const ask = (size: object) => api.client.post(path, { ...INSTANTIATION, ...size });
+    expectProblem(await ask({ targetScaleLevelInfo: [level, level] }), 400, "'web' twice");
+    const both = { targetScaleLevelInfo: [level], instantiationLevelId: 'small' };
+    expectProblem(await ask(both), 400, 'not both');
   });
 
   const threshold = (objectInstanceId: string) => ({

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  checkSizeRequest,
   flavourOf,
-  initialSize,
+  requestedSize,
   type ChangeVnfFlavourRequest,
   type Flavour,
   type JsonObject,
@@ -18,6 +19,7 @@ import { withinSizeLimit } from './size-limits.js';
 export const changeFlavour: Operation<'CHANGE_FLAVOUR'> = {
   check(params, row, tx) {
     expectStarted(row.document);
+    checkSizeRequest(params);
     return checkModification(tx, row, asModification(params));
   },
 
@@ -26,7 +28,7 @@ export const changeFlavour: Operation<'CHANGE_FLAVOUR'> = {
     const { vnfdId } = before.instance;
     const { vnfd, readArtifact } = await planning.openPackage(vnfdId);
     const flavour = flavourOf(vnfd, params.newFlavourId);
-    const { vdus, ...scaling } = initialSize(flavour, params.instantiationLevelId);
+    const { vdus, ...scaling } = requestedSize(flavour, params);
 
     const { driver, context } = planning.connect();
     const additionalParams = withMciops(flavour, params.additionalParams);
@@ -95,6 +97,7 @@ function asModification(request: ChangeVnfFlavourRequest): VnfInfoModificationRe
     extManagedVirtualLinks,
     newFlavourId,
     instantiationLevelId,
+    targetScaleLevelInfo,
     ...modification
   } = request;
   return modification;

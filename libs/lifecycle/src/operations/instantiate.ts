@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   applyMergePatch,
+  checkSizeRequest,
   flavourOf,
-  initialSize,
   isAdoption,
   isJsonObject,
   modifyInstance,
   publicParams,
+  requestedSize,
   type Flavour,
   type JsonObject,
   type Vnfd,
@@ -25,6 +26,7 @@ export const instantiate: Operation<'INSTANTIATE'> = {
     const { project } = row;
     const { instance } = decryptInstance(tx, row);
     expectState(instance, 'NOT_INSTANTIATED');
+    checkSizeRequest(params);
     if (isAdoption(params.additionalParams)) {
       await refuseIfNamedForAnother(tx, params.additionalParams?.helm_release_name, instance.id);
     }
@@ -39,7 +41,7 @@ export const instantiate: Operation<'INSTANTIATE'> = {
     const { before, vims } = planning;
     const { vnfd, readArtifact } = await planning.openPackage(before.instance.vnfdId);
     const flavour = flavourOf(vnfd, params.flavourId);
-    const { vdus, scaleStatus, maxScaleLevels } = initialSize(flavour, params.instantiationLevelId);
+    const { vdus, scaleStatus, maxScaleLevels } = requestedSize(flavour, params);
 
     const { driver, context } = planning.connect();
     const { extVirtualLinks, extManagedVirtualLinks } = params;

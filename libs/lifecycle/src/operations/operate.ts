@@ -1,8 +1,15 @@
+import { Problem } from '@gybe/sol-models';
 import { expectState, instantiatedInfo, type Operation } from './operation.js';
 
 export const operate: Operation<'OPERATE'> = {
-  check(_params, { document: instance }) {
+  check({ vnfcInstanceId = [] }, { document: instance }) {
     expectState(instance, 'INSTANTIATED');
+    if (vnfcInstanceId.length === 0) return;
+    throw new Problem(
+      422,
+      "'vnfcInstanceId' is not supported: only a whole VNF is stopped or started. " +
+        'To restart a VNFC, heal it.',
+    );
   },
 
   async plan(params, { before, connect }) {

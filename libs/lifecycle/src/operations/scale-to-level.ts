@@ -1,5 +1,6 @@
 import type { Observation } from '@gybe/infra-drivers';
 import {
+  checkDistinctAspects,
   flavourOf,
   initialSize,
   levelChanges,
@@ -91,10 +92,8 @@ function checkTargetLevels(
   if ((instantiationLevelId === undefined) === (scaleInfo === undefined)) {
     throw new Problem(400, "Give either 'instantiationLevelId' or 'scaleInfo'.");
   }
-  const named = new Set<string>();
+  checkDistinctAspects('scaleInfo', scaleInfo ?? []);
   for (const { aspectId, scaleLevel } of scaleInfo ?? []) {
-    if (named.has(aspectId)) throw new Problem(400, `'scaleInfo' names '${aspectId}' twice.`);
-    named.add(aspectId);
     const { max } = positionOf(info, aspectId);
     if (scaleLevel <= max) continue;
     throw new Problem(400, `Aspect '${aspectId}' has the levels 0 to ${max}, not ${scaleLevel}.`);

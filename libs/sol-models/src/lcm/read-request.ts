@@ -9,6 +9,7 @@ import {
   validator,
 } from '../validator.js';
 import { OPERATION_SPECS, type OperationType, type RequestParams } from './requests.js';
+import { fieldsWithoutEffect } from './unserved-fields.js';
 
 const MAX_LISTED_FIELDS = 20;
 const PLAIN_WORD = /^[a-z]+$/;
@@ -39,6 +40,7 @@ export function lcmRequestReader<T extends OperationType>(
     const unread = isJsonObject(body) ? unreadParams(body, fields, knownParams) : [];
     const warnings = [
       ...listed('These fields are unknown, and were ignored', ignored),
+      ...listed('These fields have no effect', fieldsWithoutEffect(body)),
       ...listed('Gybe does not read these additionalParams, and only passes them on', unread),
     ];
     return { params: validate(body) as RequestParams[T], warnings };
@@ -106,7 +108,8 @@ function refuse(keys: string[], meant: string | undefined): void {
   if (meant) throw misspelt(keys.map((key) => key.slice(0, MAX_NAME_LENGTH)).join('/'), meant);
 }
 
-function listed(heading: string, names: string[]): string[] {
+/** A warning about some names, if there are any. */
+export function listed(heading: string, names: string[]): string[] {
   if (names.length === 0) return [];
   const more = names.length - MAX_LISTED_FIELDS;
   const rest = more > 0 ? `, and ${more} more` : '';

@@ -16,19 +16,22 @@ const Switch = {
 };
 const Seconds = { type: ['number', 'null'], minimum: 0 };
 
-/** Open to a vendor's own. Those that automation reads are checked, and `null` deletes one. */
+/** The `vnfConfigurableProperties` that Gybe reads itself. `null` deletes one. */
+export const AUTOMATION_PROPERTIES = {
+  isAutohealEnabled: Switch,
+  isAutoscaleEnabled: Switch,
+  isAutosyncEnabled: Switch,
+  scaleCooldownSeconds: {
+    ...Seconds,
+    type: ['number', 'object', 'null'],
+    additionalProperties: Seconds,
+  },
+};
+
+/** Open to a vendor's own. */
 const ConfigurableProperties = Type.Unsafe<JsonObject>({
   type: 'object',
-  properties: {
-    isAutohealEnabled: Switch,
-    isAutoscaleEnabled: Switch,
-    isAutosyncEnabled: Switch,
-    scaleCooldownSeconds: {
-      ...Seconds,
-      type: ['number', 'object', 'null'],
-      additionalProperties: Seconds,
-    },
-  },
+  properties: AUTOMATION_PROPERTIES,
 });
 
 export const VimConnection = Fields({
@@ -65,9 +68,12 @@ export const CreateVnfRequest = Fields({
 });
 export type CreateVnfRequest = Static<typeof CreateVnfRequest>;
 
+const ScaleLevel = Fields({ aspectId: Identifier, scaleLevel: Type.Integer({ minimum: 0 }) });
+
 export const InstantiateVnfRequest = Fields({
   flavourId: Identifier,
   instantiationLevelId: Optional(Identifier),
+  targetScaleLevelInfo: Optional(Type.Array(ScaleLevel)),
   extVirtualLinks: Optional(Type.Array(ExtVirtualLinkData)),
   extManagedVirtualLinks: Optional(Type.Array(ExtManagedVirtualLinkData)),
   vimConnectionInfo: Optional(Vims<VimConnectionInfo>(VimConnection)),
@@ -98,17 +104,18 @@ export type ScaleVnfRequest = Static<typeof ScaleVnfRequest>;
 
 export const ScaleVnfToLevelRequest = Fields({
   instantiationLevelId: Optional(Identifier),
-  scaleInfo: Optional(
-    Type.Array(Fields({ aspectId: Identifier, scaleLevel: Type.Integer({ minimum: 0 }) }), {
-      minItems: 1,
-    }),
-  ),
+  scaleInfo: Optional(Type.Array(ScaleLevel, { minItems: 1 })),
   additionalParams: Optional(KeyValuePairs),
 });
 export type ScaleVnfToLevelRequest = Static<typeof ScaleVnfToLevelRequest>;
 
 export const OperateVnfRequest = Fields({
   changeStateTo: OneOf(['STARTED', 'STOPPED']),
+  vnfcInstanceId: Optional(
+    Type.Array(Type.String(), {
+      description: 'Must be empty: only a whole VNF is stopped or started',
+    }),
+  ),
   stopType: Optional(OneOf(['FORCEFUL', 'GRACEFUL'])),
   gracefulStopTimeout: Optional(Type.Integer({ minimum: 0, maximum: 2 ** 31 - 1 })),
   additionalParams: Optional(KeyValuePairs),
@@ -175,6 +182,7 @@ export type ChangeCurrentVnfPkgRequest = Static<typeof ChangeCurrentVnfPkgReques
 export const ChangeVnfFlavourRequest = Fields({
   newFlavourId: Identifier,
   instantiationLevelId: Optional(Identifier),
+  targetScaleLevelInfo: InstantiateVnfRequest.properties.targetScaleLevelInfo,
   extVirtualLinks: InstantiateVnfRequest.properties.extVirtualLinks,
   extManagedVirtualLinks: InstantiateVnfRequest.properties.extManagedVirtualLinks,
   vimConnectionInfo: Optional(VimPatch),

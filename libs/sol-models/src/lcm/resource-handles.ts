@@ -17,13 +17,14 @@ export function withVimConnectionId<T>(value: T, vimConnectionId: string | undef
 }
 
 /** What clients and drivers write in these is never taken for the standard's attributes. */
-const FREE_FORM = new Set([
+export const FREE_FORM: ReadonlySet<string> = new Set([
   'accessInfo',
   'additionalParams',
   'extensions',
   'extra',
   'interfaceInfo',
   'metadata',
+  'userDefinedData',
   'vnfConfigurableProperties',
   'vnfcConfigurableProperties',
 ]);

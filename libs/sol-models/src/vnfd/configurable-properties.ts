@@ -1,10 +1,14 @@
 import { isJsonObject } from '../json.js';
 import type { JsonObject } from '../json.js';
+import { AUTOMATION_PROPERTIES } from '../lcm/requests.js';
+import { MAX_NAME_LENGTH } from '../validator.js';
+import type { Vnfd } from './model.js';
 import type { Field } from './tosca/field.js';
 import type { Template } from './tosca/topology.js';
 import type { TypeHierarchy, Types } from './tosca/types.js';
 
 const PROPERTY = 'configurable_properties';
+const ADDITIONAL = 'additional_configurable_properties';
 const MAX_TYPE_NESTING = 32;
 
 const SWITCHES = new Set(['is_autoheal_enabled', 'is_autoscale_enabled']);
@@ -16,7 +20,7 @@ const API_NAMES = new Map([
   ['vnfm_interface_info', 'vnfmInterfaceInfo'],
   ['vnfm_oauth_server_info', 'vnfmOauthServerInfo'],
   ['vnf_oauth_server_info', 'vnfOauthServerInfo'],
-  ['additional_configurable_properties', 'additionalConfigurableProperties'],
+  [ADDITIONAL, 'additionalConfigurableProperties'],
 ]);
 
 /**
@@ -30,6 +34,35 @@ export function configurableProperties(vnf: Template, types: Types): JsonObject 
 /** Leaves out the defaults, which would override what the top-level node sets. */
 export function ownConfigurableProperties(vnf: Template | undefined): JsonObject {
   return withApiNames(vnf && ownValues(vnf));
+}
+
+/** The names in the data type of the properties, and in that of the additional ones. */
+export function declaredProperties(vnf: Template, types: Types): string[] {
+  const typeOf = (owner: TypeHierarchy | undefined, property: string) => {
+    const reference = owner?.inherited(property, 'type');
+    return reference && types.resolve('data_types', reference);
+  };
+  const main = typeOf(vnf.type, PROPERTY);
+  return [main, typeOf(main, ADDITIONAL)].flatMap((type) => [...(type?.propertyNames() ?? [])]);
+}
+
+/** The names that `patch` sets, and that neither the descriptor nor Gybe knows. */
+export function undeclaredProperties(vnfd: Vnfd, patch: JsonObject): string[] {
+  const declared = new Set([
+    ...API_NAMES.values(),
+    ...Object.keys(AUTOMATION_PROPERTIES),
+    ...(vnfd.declaredProperties ?? []).filter((name) => !API_NAMES.has(name)),
+    ...[vnfd, ...vnfd.flavours.values()].flatMap((each) => namesIn(each.configurableProperties)),
+  ]);
+  return namesIn(patch).flatMap((name) =>
+    declared.has(name) ? [] : name.slice(0, MAX_NAME_LENGTH),
+  );
+}
+
+/** Clients write an additional property either beside the standard ones or below their own key. */
+function namesIn({ additionalConfigurableProperties: more, ...main }: JsonObject): string[] {
+  const entries = [main, isJsonObject(more) ? more : {}].flatMap((each) => Object.entries(each));
+  return entries.flatMap(([name, value]) => (value === null ? [] : name));
 }
 
 function ownValues(vnf: Template): unknown {

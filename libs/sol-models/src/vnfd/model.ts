@@ -7,6 +7,8 @@ export interface Vnfd {
   identity: VnfdIdentity;
   /** Initial `vnfConfigurableProperties`, under their SOL003 names (`isAutohealEnabled`). */
   configurableProperties: JsonObject;
+  /** The names of the properties that its data types declare, which need have no initial value. */
+  declaredProperties?: string[];
   flavours: ReadonlyMap<string, Flavour>;
 }
 

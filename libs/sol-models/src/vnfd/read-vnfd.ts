@@ -1,4 +1,4 @@
-import { configurableProperties } from './configurable-properties.js';
+import { configurableProperties, declaredProperties } from './configurable-properties.js';
 import type { Flavour, SoftwareImage, Vnfd, VnfdIdentity } from './model.js';
 import type { PackageFiles } from './package-files.js';
 import { readSoftwareImages } from './read-artifacts.js';
@@ -54,6 +54,7 @@ export async function readVnfd(
     vnfd: {
       identity: readIdentity(vnf),
       configurableProperties: configurableProperties(vnf, types),
+      declaredProperties: declaredProperties(vnf, types),
       flavours: readFlavours(topologies, files.paths, isNew),
     },
     softwareImages: readSoftwareImages(topologies, types, files.paths),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Flavour, InstantiationLevel, Vdu, Vnfd } from './model.js';
-import { flavourOf, initialSize, scaleChanges } from './scaling.js';
+import { flavourOf, initialSize, requestedSize, scaleChanges } from './scaling.js';
 
 type Counts = Record<string, number>;
 
@@ -127,5 +127,70 @@ describe('scaleChanges', () => {
       expect(counts(there)).toEqual([a, b, undefined]);
     });
     fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('targetScaleLevelInfo', () => {
+  const sizeOf = (of: Flavour, targets: Counts) => {
+    const targetScaleLevelInfo = Object.entries(targets).map(([aspectId, scaleLevel]) => ({
+      aspectId,
+      scaleLevel,
+    }));
+    const { scaleStatus, vdus } = requestedSize(of, { targetScaleLevelInfo });
+    return [scaleStatus.map(({ scaleLevel }) => scaleLevel), vdus.map(({ count }) => count)];
+  };
+  const levels = mapOf({ usual: level({ uniform: 1, stepped: 1 }, { c: 7 }), other: level({}) });
+  const withDefault = flavour({ levels, defaultLevelId: 'usual' });
+
+  test.each<[string, Flavour, Counts, unknown]>([
+    [
+      'leaves other aspects at the default level',
+      withDefault,
+      { uniform: 3 },
+      [
+        [3, 1],
+        [8, 5, 7],
+      ],
+    ],
+    [
+      'may be below the default level',
+      withDefault,
+      { uniform: 0 },
+      [
+        [0, 1],
+        [2, 2, 7],
+      ],
+    ],
+    [
+      'needs no default level',
+      flavour({ levels }),
+      { stepped: 2 },
+      [
+        [0, 2],
+        [2, 7, undefined],
+      ],
+    ],
+    [
+      'sizes a workload that would size itself',
+      flavour({
+        vdus: new Map([vdu('a', { isSelfSized: true }), vdu('c', { isSelfSized: true })]),
+      }),
+      { uniform: 2 },
+      [
+        [2, 0],
+        [5, undefined],
+      ],
+    ],
+  ])('%s', (_, of, targets, expected) => {
+    expect(sizeOf(of, targets)).toEqual(expected);
+  });
+
+  test.each<[Counts, Partial<Vdu>, string]>([
+    [{ none: 1 }, {}, 'no scaling aspect "none"'],
+    [{ uniform: 4 }, {}, 'its levels are 0 to 3'],
+    [{ uniform: 1 }, {}, 'cannot size a'],
+    [{ uniform: 2 }, { initialDelta: 1, maxInstances: 4 }, 'gives a 5 VNFCs, not 1 to 4'],
+  ])('%j is refused for the VDU %j', (targets, a, text) => {
+    expect(() => sizeOf(flavour({ vdus: new Map([vdu('a', a)]) }), targets)).toThrow(text);
   });
 });

@@ -26,6 +26,66 @@ export function initialSize(flavour: Flavour, levelId?: string): InitialSize {
   return sizeAtLevel(flavour, levelOf(flavour, levelId ?? flavour.defaultLevelId));
 }
 
+/** How an instantiation or a change of flavour says what size it wants. */
+export interface SizeRequest {
+  instantiationLevelId?: string;
+  targetScaleLevelInfo?: ScaleInfo[];
+}
+
+/** The aspects that `targetScaleLevelInfo` leaves out, and their VDUs, are as at the default level. */
+export function requestedSize(flavour: Flavour, request: SizeRequest): InitialSize {
+  const { instantiationLevelId, targetScaleLevelInfo: targets = [] } = request;
+  if (targets.length === 0) return initialSize(flavour, instantiationLevelId);
+  const hasDefault = flavour.defaultLevelId !== undefined || flavour.levels.size === 1;
+  const usual = hasDefault ? initialSize(flavour) : sizeAtLevel(flavour, undefined);
+  const changes = levelChanges(flavour, usual.scaleStatus, targets);
+  const scaleStatus = usual.scaleStatus.map(
+    (status) => targets.find(({ aspectId }) => aspectId === status.aspectId) ?? status,
+  );
+  const named = new Set(targets.flatMap(({ aspectId }) => vdusOf(flavour.aspects.get(aspectId))));
+  const added = levelChanges(flavour, [], scaleStatus);
+
+  const vdus = usual.vdus.map(({ vdu, count }) => {
+    const change = changes.get(vdu.id) ?? 0;
+    if (!named.has(vdu.id)) return { vdu, count };
+    if (vdu.isSelfSized) {
+      return { vdu, count: (vdu.initialDelta ?? vdu.minInstances) + (added.get(vdu.id) ?? 0) };
+    }
+    if (change === 0) return { vdu, count };
+    if (count !== undefined) return { vdu, count: count + change };
+    throw new Problem(
+      422,
+      `'targetScaleLevelInfo' cannot size ${vdu.id}: the descriptor gives it no initial count.`,
+    );
+  });
+  for (const { vdu, count } of vdus.filter((each) => named.has(each.vdu.id))) {
+    if (count === undefined || (count >= vdu.minInstances && count <= vdu.maxInstances)) continue;
+    const range = `${vdu.minInstances} to ${vdu.maxInstances}`;
+    throw new Problem(422, `'targetScaleLevelInfo' gives ${vdu.id} ${count} VNFCs, not ${range}.`);
+  }
+  return { ...usual, scaleStatus, vdus };
+}
+
+/** Throws a 400 for whatever can be told to be wrong without the descriptor. */
+export function checkSizeRequest({ instantiationLevelId, targetScaleLevelInfo = [] }: SizeRequest) {
+  if (targetScaleLevelInfo.length > 0 && instantiationLevelId !== undefined) {
+    throw new Problem(400, "Give 'instantiationLevelId' or 'targetScaleLevelInfo', not both.");
+  }
+  checkDistinctAspects('targetScaleLevelInfo', targetScaleLevelInfo);
+}
+
+export function checkDistinctAspects(field: string, levels: ScaleInfo[]): void {
+  const named = new Set<string>();
+  for (const { aspectId } of levels) {
+    if (named.has(aspectId)) throw new Problem(400, `'${field}' names '${aspectId}' twice.`);
+    named.add(aspectId);
+  }
+}
+
+function vdusOf(aspect: ScalingAspect | undefined): string[] {
+  return aspect?.stepDeltas.flatMap((step) => [...step.keys()]) ?? [];
+}
+
 /**
  * Returns the size of an instance that keeps its scale levels when it moves to another package's
  * flavour.

@@ -2,9 +2,12 @@ import { admit, createVnfInstance, deleteVnfInstance, unknownInstance } from '@g
 import {
   CreateVnfRequest,
   instanceInEdition,
+  isAtLeast,
   lcmRequestReader,
   OPERATION_SPECS,
   OPERATION_TYPES,
+  refuseUnservedFields,
+  requestValidator,
   type LcmRequest,
   type LcmVersion,
   type OperationType,
@@ -46,6 +49,7 @@ export function instanceRoutes(dialect: Dialect) {
         summary: 'Create an instance',
         role: 'operator',
         body: { CreateVnfRequest },
+        readBody: readCreation,
         ...CREATED,
         reply,
         transaction: 'create-instance',
@@ -105,6 +109,14 @@ export function instanceRoutes(dialect: Dialect) {
   ];
 }
 
+const validateCreation = requestValidator(CreateVnfRequest);
+
+/** A creation has no operation to carry a warning, so it refuses in every edition. */
+function readCreation(body: unknown): CreateVnfRequest {
+  refuseUnservedFields(body);
+  return validateCreation(body);
+}
+
 /** A modification is a PATCH. Any other operation is posted to its name in lower case. */
 type StartRoute = {
   [T in OperationType]: Route<
@@ -137,6 +149,8 @@ function startRoute(dialect: Dialect, operation: OperationType): StartRoute {
     },
     async ({ params: { id }, body, http }, context) => {
       const { store, base, nfvoPackages } = context;
+      // Tacker ignores fields that it does not know, so in its editions they only get a warning.
+      if (isAtLeast(versionOf(http), '2.1.0')) refuseUnservedFields(body);
       const view = await viewOfInstance(store, http, id);
       const { request, warnings } = readRequest(
         operation,

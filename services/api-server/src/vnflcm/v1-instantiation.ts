@@ -1,8 +1,8 @@
 import {
   flavourOf,
-  initialSize,
   isPublicAccessKey,
   Problem,
+  requestedSize,
   toVimMap,
   type InstantiateVnfRequest,
   type VimConnectionInfo,
@@ -26,7 +26,7 @@ export async function settleInstantiation(
     );
   }
   const vnfd = await readDescriptor(view, vnfdId);
-  if (vnfd) initialSize(flavourOf(vnfd, request.flavourId), request.instantiationLevelId);
+  if (vnfd) requestedSize(flavourOf(vnfd, request.flavourId), request);
 
   const vims = toVimMap<VimConnectionInfo>(request.vimConnectionInfo ?? {});
   const [key, first] = Object.entries(vims)[0] ?? [];

@@ -1,6 +1,7 @@
 import {
   askedOf,
   checkPlanSize,
+  notesOnRequest,
   rulesFor,
   type OperationPlan,
   type PlanContext,
@@ -18,7 +19,8 @@ export async function planOperation(
   const plan = await withHooks(await rulesFor(request).plan(planning), request, planning, 'do');
   checkGraph(plan.steps);
   checkPlanSize(request.operation, plan.steps);
-  return plan;
+  const notes = [...(await notesOnRequest(request, planning)), ...(plan.notes ?? [])];
+  return { ...plan, notes };
 }
 
 /** A repeated id or a forward edge would run steps out of order, or never. */
