@@ -7,6 +7,8 @@ import type {
   TackerVnfInfo,
   VduMatching,
   VimConnectionInfo,
+  McioInfo,
+  VirtualCpInfo,
   VirtualResources,
   VnfcResourceInfo,
   VnfcState,
@@ -238,6 +240,8 @@ export interface Observation {
   vnfcs: VnfcResourceInfo[];
   /** These are the volumes, networks and ports. Without them, those on record stay. */
   resources?: VirtualResources;
+  /** These are a CNF's workloads and Services. Each `cpdId` is its Service's name. */
+  containers?: { workloads: Omit<McioInfo, 'cismId'>[]; services: VirtualCpInfo[] };
   /**
    * This gives, by VDU id, how many VNFCs the VIM is told to run or, under an autoscaler, to run at
    * least. It has only the VDUs that can be scaled.

@@ -1,5 +1,7 @@
-import type { InstantiatedVnfInfo, VnfInstance } from './lcm/instance.js';
+import { asExternalCp, asVipCp } from './lcm/containers.js';
+import type { InstantiatedVnfInfo, VnfcResourceInfo, VnfInstance } from './lcm/instance.js';
 import type { VnfLcmOpOcc } from './lcm/operation.js';
+import { withoutEmptyLists } from './lcm/resources.js';
 
 // Records are kept with the fields of the latest edition. A reply leaves out those that came after
 // the edition that its request names in the `Version` header.
@@ -24,7 +26,7 @@ const OF_OPERATIONS: Additions<
   rejectedLcmCoordinations: '2.1.0',
 };
 
-const OF_INSTANCES: Additions<keyof InstantiatedVnfInfo | 'mcioInfo' | 'virtualCpInfo'> = {
+const OF_INSTANCES: Additions<keyof InstantiatedVnfInfo> = {
   mcioInfo: '2.10.0',
   virtualCpInfo: '2.10.0',
 };
@@ -42,7 +44,32 @@ export function operationInEdition(operation: VnfLcmOpOcc, version: string): Vnf
 export function instanceInEdition(instance: VnfInstance, version: string): VnfInstance {
   const { instantiatedVnfInfo: info } = instance;
   if (!info) return instance;
-  return { ...instance, instantiatedVnfInfo: withoutLater(info, OF_INSTANCES, version) };
+  const whole = { ...info, ...derivedIn(info, version) };
+  return { ...instance, instantiatedVnfInfo: withoutLater(whole, OF_INSTANCES, version) };
+}
+
+/** What an edition says of a CNF that follows from the rest of its record. 2.0.0 says what Tacker does. */
+function derivedIn(info: InstantiatedVnfInfo, version: string): Partial<InstantiatedVnfInfo> {
+  const { virtualCpInfo: cps = [], vnfcResourceInfo = [] } = info;
+  if (isAtLeast(version, '2.10.0')) {
+    return withoutEmptyLists({
+      vnfcResourceInfo: vnfcResourceInfo.map(withContainerNamespace),
+      extCpInfo: cps.map((cp) => ({ ...asExternalCp(cp), associatedVirtualCpId: cp.cpInstanceId })),
+    });
+  }
+  const vips = isAtLeast(version, '2.1.0') ? cps.map(asVipCp) : [];
+  return withoutEmptyLists({
+    vipCpInfo: vips,
+    extCpInfo: vips.map((cp) => ({ ...asExternalCp(cp), associatedVipCpId: cp.cpInstanceId })),
+  });
+}
+
+function withContainerNamespace(vnfc: VnfcResourceInfo): VnfcResourceInfo {
+  const { computeResource, metadata } = vnfc;
+  return {
+    ...vnfc,
+    computeResource: { ...computeResource, containerNamespace: metadata.namespace },
+  };
 }
 
 function withoutLater<T extends object>(whole: T, added: Additions<string>, version: string): T {

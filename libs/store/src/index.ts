@@ -54,6 +54,7 @@ export {
   replaceHealth,
   type HealthRow,
   type HealthSummaryRow,
+  findHealths,
 } from './following/health.js';
 export { findInstancesOnHosts, type HostRow } from './following/hosts.js';
 export {

@@ -1,18 +1,27 @@
 import { maskManifest, type VnfcResourceInfo } from '@gybe/sol-models';
 import type { Footprint, Observation } from '../driver.js';
 import type { InstanceReader } from './api/client.js';
-import { byKey, keyOf, type Autoscaler, type ObjectRef, type Pod } from './api/resources.js';
+import {
+  byKey,
+  keyOf,
+  type Autoscaler,
+  type Controller,
+  type ObjectRef,
+  type Pod,
+} from './api/resources.js';
 import { isDriven, lacksAutoscaler, listAutoscalers, sizeOf } from './autoscalers.js';
 import { is, isReconciled, isScalable, isVduKind, PODS } from './kinds.js';
 import type { KubernetesDeployment, VduWorkload } from './plan-data.js';
-import { isLive } from './pods.js';
+import { desiredPods, isLive, isReady } from './pods.js';
+import { podTemplateOf } from './references.js';
+import { readServices, virtualCpsOf, type Backend } from './services.js';
 import { driftOf, readWorkload } from './workloads.js';
 
 const byName = new Intl.Collator('en', { numeric: true });
 
 /**
- * This runs after every operation and every change in the cluster, so it reads only workloads, Pods
- * and autoscalers.
+ * This runs after every operation and every change in the cluster, so it reads only workloads, Pods,
+ * autoscalers and Services.
  */
 export async function observe(
   reader: InstanceReader,
@@ -20,14 +29,19 @@ export async function observe(
 ): Promise<Observation> {
   const { namespace, files, workloads } = deployment;
   const autoscalers = listAutoscalers(reader, deployment);
-  const [vdus] = await Promise.all([
+  const [vdus, services] = await Promise.all([
     Promise.all(workloads.map((workload) => observeVdu(reader, workload, autoscalers))),
+    readServices(reader, deployment),
     autoscalers,
   ]);
   // A workload has the size that its lost autoscaler gave it, and must keep that until it is back.
   const isAnyLost = lacksAutoscaler(deployment, await autoscalers);
   return {
     vnfcs: vdus.flatMap(({ vnfcs }) => vnfcs),
+    containers: {
+      workloads: vdus.flatMap(({ mcio }) => mcio ?? []),
+      services: virtualCpsOf(services, vdus),
+    },
     replicas: Object.fromEntries(
       vdus.flatMap(({ vduId, replicas }) => (replicas === undefined ? [] : [[vduId, replicas]])),
     ),
@@ -79,7 +93,24 @@ async function observeVdu(
   const hasCount = object && !drift && isScalable(ref);
   const replicas = hasCount ? sizeOf(ref, object, await autoscalers) : undefined;
   const isAutoscaled = hasCount && isDriven(ref, object, await autoscalers);
-  return { vduId, vnfcs: vnfcsOf(workload, pods), replicas, isAutoscaled, drift };
+  const labels = [podTemplateOf(workload.manifest), ...pods].map(
+    (pod) => pod?.metadata?.labels ?? {},
+  );
+  const backend: Backend = { vduId, namespace: ref.namespace, labels };
+  const mcio = object && mcioOf(workload, object, pods);
+  return { ...backend, vnfcs: vnfcsOf(workload, pods), mcio, replicas, isAutoscaled, drift };
+}
+
+function mcioOf({ vduId, ref }: VduWorkload, object: Controller, pods: Pod[]) {
+  return {
+    mcioId: `${ref.kind}/${ref.name}`,
+    mcioName: ref.name,
+    mcioNamespace: ref.namespace ?? '',
+    mcioType: ref.kind,
+    vduId,
+    desiredInstances: desiredPods(object),
+    availableInstances: pods.filter((pod) => isLive(pod) && isReady(pod)).length,
+  };
 }
 
 function vnfcsOf({ vduId, ref }: VduWorkload, pods: Pod[]): VnfcResourceInfo[] {

@@ -52,7 +52,7 @@ const NETWORK_ANNOTATIONS = ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/de
 
 /** This is a Pod, or a Pod template. */
 type PodLike = Pick<V1PodTemplateSpec, 'spec'> & {
-  metadata?: { annotations?: Record<string, string> };
+  metadata?: Partial<Record<'labels' | 'annotations', Record<string, string>>>;
 };
 
 interface Use {

@@ -43,6 +43,19 @@ export function healthWithRecord(row: HealthRow, instance: VnfInstance): Instanc
   return { ...health, vdus };
 }
 
+/** The record has the counts of its last correction, and readiness changes without one. */
+export function withPresentCounts(instance: VnfInstance, row: HealthRow | undefined): VnfInstance {
+  const info = instance.instantiatedVnfInfo;
+  if (!info?.mcioInfo || !row) return instance;
+  const vdus = new Map(row.parts.vdus.map((vdu) => [vdu.id, vdu]));
+  const mcioInfo = info.mcioInfo.map((mcio) => {
+    const { desired = mcio.desiredInstances, ready = mcio.availableInstances } =
+      vdus.get(mcio.vduId) ?? {};
+    return { ...mcio, desiredInstances: desired, availableInstances: ready };
+  });
+  return { ...instance, instantiatedVnfInfo: { ...info, mcioInfo } };
+}
+
 /** Returns the row with a new verdict in it, or `undefined` if that changes nothing. */
 export function withHealth(row: HealthRow, health: InstanceHealth, now: number) {
   const { state, reason = null, message = null, ready = null, desired = null } = health;

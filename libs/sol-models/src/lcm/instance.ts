@@ -1,6 +1,7 @@
 import { Optional, Type, type Static } from '@sinclair/typebox';
 import { Fields, KeyValuePairs, MapOf, OneOf, Open } from '../schema-parts.js';
 import { VnfdIdentity } from '../vnfd/model.js';
+import { McioInfo, VipCpInfo, VirtualCpInfo } from './containers.js';
 import { ResourceHandle, VirtualResources, VnfcCpInfo } from './resources.js';
 import { VimConnectionInfo } from './vim-connection.js';
 
@@ -54,6 +55,10 @@ export const InstantiatedVnfInfo = Fields({
   maxScaleLevels: Optional(Type.Array(ScaleInfo)),
   vnfcResourceInfo: Optional(Type.Array(VnfcResourceInfo)),
   vnfcInfo: Optional(Type.Array(VnfcInfo)),
+  mcioInfo: Optional(Type.Array(McioInfo)),
+  virtualCpInfo: Optional(Type.Array(VirtualCpInfo)),
+  /** It is never stored: some editions show the virtual CPs so. */
+  vipCpInfo: Optional(Type.Array(VipCpInfo)),
   /** Those of the instantiation, as its `operationParams` has them. Only v1 shows them. */
   additionalParams: Optional(KeyValuePairs),
   /** Driver state that Tacker's clients read. */

@@ -8,6 +8,7 @@ export const ResourceHandle = Fields({
   /** A key of the instance's `vimConnectionInfo`. */
   vimConnectionId: Optional(Type.String()),
   resourceProviderId: Optional(Type.String()),
+  containerNamespace: Optional(Type.String()),
 });
 export type ResourceHandle = Static<typeof ResourceHandle>;
 
@@ -46,19 +47,25 @@ export const ExtVirtualLinkInfo = Fields({
 });
 export type ExtVirtualLinkInfo = Static<typeof ExtVirtualLinkInfo>;
 
+const IpVersion = OneOf(['IPV4', 'IPV6']);
+
+/** A port of a server has every field of `ipOverEthernet`, and a Service only the addresses. */
 export const CpProtocolInfo = Fields({
-  layerProtocol: OneOf(['IP_OVER_ETHERNET']),
-  ipOverEthernet: Fields({
-    macAddress: Type.String(),
-    ipAddresses: Type.Array(
-      Fields({
-        type: OneOf(['IPV4', 'IPV6']),
-        addresses: Type.Array(Type.String()),
-        isDynamic: Type.Boolean(),
-        subnetId: Type.String(),
-      }),
-    ),
-  }),
+  layerProtocol: OneOf(['IP_OVER_ETHERNET', 'IP_FOR_VIRTUAL_CP']),
+  ipOverEthernet: Optional(
+    Fields({
+      macAddress: Optional(Type.String()),
+      ipAddresses: Type.Array(
+        Fields({
+          type: IpVersion,
+          addresses: Type.Array(Type.String()),
+          isDynamic: Optional(Type.Boolean()),
+          subnetId: Optional(Type.String()),
+        }),
+      ),
+    }),
+  ),
+  virtualCpAddress: Optional(Fields({ type: IpVersion, loadBalancerIp: Type.String() })),
 });
 export type CpProtocolInfo = Static<typeof CpProtocolInfo>;
 
@@ -67,8 +74,12 @@ export const VnfExtCpInfo = Fields({
   cpdId: Type.String(),
   cpConfigId: Type.String(),
   cpProtocolInfo: Type.Array(CpProtocolInfo),
-  extLinkPortId: Type.String(),
-  associatedVnfcCpId: Type.String(),
+  extLinkPortId: Optional(Type.String()),
+  /** It has exactly one of these three. */
+  associatedVnfcCpId: Optional(Type.String()),
+  associatedVipCpId: Optional(Type.String()),
+  associatedVirtualCpId: Optional(Type.String()),
+  metadata: Optional(KeyValuePairs),
 });
 export type VnfExtCpInfo = Static<typeof VnfExtCpInfo>;
 

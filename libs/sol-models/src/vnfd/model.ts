@@ -31,6 +31,7 @@ export interface Flavour {
   defaultLevelId?: string;
   infrastructure: Infrastructure;
   mciops?: Mciops;
+  virtualCps?: VirtualCp[];
   /** The key is the hook's name, such as `instantiate_end`. */
   hooks?: ReadonlyMap<string, Hook>;
   /** The key is the `interface_name`, such as `vnf_configuration`. */
@@ -98,6 +99,13 @@ export interface ConnectionPoint {
   vduId: string;
   /** Without an internal link, it is an external CP. */
   linkId?: string;
+}
+
+/** A way into some VDUs of a CNF, which a Service provides. */
+export interface VirtualCp {
+  id: string;
+  vduIds: string[];
+  ports: number[];
 }
 
 /** The rule holds between every two VNFCs of these VDUs. */

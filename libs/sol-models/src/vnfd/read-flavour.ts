@@ -10,7 +10,7 @@ import {
 } from './model.js';
 import { readHooks, readMciops } from './read-artifacts.js';
 import { lookUp, readAspects, recordCount } from './read-aspects.js';
-import { readInfrastructure } from './read-infrastructure.js';
+import { readInfrastructure, readVirtualCps } from './read-infrastructure.js';
 import { readInterfaces } from './read-interfaces.js';
 import { POLICIES } from './tosca/etsi-types.js';
 import type { Field } from './tosca/field.js';
@@ -41,6 +41,7 @@ export function readFlavour(
     aspects,
     ...readLevels(topology, vdus, aspects),
     infrastructure: readInfrastructure(topology),
+    virtualCps: readVirtualCps(topology),
     mciops: readMciops(topology, paths),
     hooks: readHooks(topology, paths),
     interfaces: unlessFaulty(readInterfaces),

@@ -1,5 +1,19 @@
-import type { ComputeNode, ConnectionPoint, Infrastructure, PlacementRule } from './model.js';
-import { CONNECTION_POINT, POLICIES, STORAGE, VDU, VIRTUAL_LINK } from './tosca/etsi-types.js';
+import { isJsonObject } from '../json.js';
+import type {
+  ComputeNode,
+  ConnectionPoint,
+  Infrastructure,
+  PlacementRule,
+  VirtualCp,
+} from './model.js';
+import {
+  CONNECTION_POINT,
+  POLICIES,
+  STORAGE,
+  VDU,
+  VIRTUAL_CP,
+  VIRTUAL_LINK,
+} from './tosca/etsi-types.js';
 import type { Field } from './tosca/field.js';
 import type { Template, Topology } from './tosca/topology.js';
 
@@ -20,6 +34,21 @@ export function readInfrastructure(topology: Topology): Infrastructure {
       ...readRules(topology, 'ANTI_AFFINITY', vduIds),
     ],
   };
+}
+
+/** The ports serve only to recognise a Service, so what is not understood of them is passed over. */
+export function readVirtualCps(topology: Topology): VirtualCp[] {
+  const inEach = (list: unknown[], key: string) =>
+    list.filter(isJsonObject).flatMap((each) => each[key]);
+  return topology.nodesOf(VIRTUAL_CP).map((node) => {
+    const services = [node.property('additionalServiceData')?.json()].flat();
+    const ports = inEach(inEach(services, 'portData'), 'port').map(Number);
+    return {
+      id: node.name,
+      vduIds: required(node, 'target'),
+      ports: ports.filter(Number.isInteger),
+    };
+  });
 }
 
 function readCompute(node: Template): ComputeNode {

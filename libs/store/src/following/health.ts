@@ -65,6 +65,10 @@ export function findHealth({ manager }: Session, id: string): Promise<HealthRow 
   return manager.findOneBy(Healths, { id });
 }
 
+export function findHealths({ manager }: Session, ids: string[]): Promise<HealthRow[]> {
+  return manager.findBy(Healths, { id: In(ids) });
+}
+
 export function findHealthSummaries(session: Session, ids: string[]): Promise<HealthSummaryRow[]> {
   return session.manager.find(Healths, { select: SUMMARY, where: { id: In(ids) } });
 }

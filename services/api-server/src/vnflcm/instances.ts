@@ -1,4 +1,10 @@
-import { admit, createVnfInstance, deleteVnfInstance, unknownInstance } from '@gybe/lifecycle';
+import {
+  admit,
+  createVnfInstance,
+  deleteVnfInstance,
+  unknownInstance,
+  withPresentCounts,
+} from '@gybe/lifecycle';
 import {
   CreateVnfRequest,
   instanceInEdition,
@@ -15,6 +21,7 @@ import {
   type VnfInstance,
 } from '@gybe/sol-models';
 import {
+  findHealths,
   findInstanceDocument,
   listInstances,
   lockInstance,
@@ -199,7 +206,12 @@ async function renderer(
   { http, base }: Asker,
 ) {
   const render = await dialect.instanceRenderer(session, instances, base);
-  return (instance: VnfInstance) => render(instanceInEdition(instance, versionOf(http)));
+  const edition = versionOf(http);
+  const ids = isAtLeast(edition, '2.10.0') ? instances.map(({ id }) => id) : [];
+  const rows = ids.length > 0 ? await findHealths(session, ids) : [];
+  const healths = new Map(rows.map((row) => [row.id, row]));
+  return (instance: VnfInstance) =>
+    render(instanceInEdition(withPresentCounts(instance, healths.get(instance.id)), edition));
 }
 
 async function show(dialect: Dialect, session: Session, asked: Asker & { id: string }) {

@@ -33,7 +33,7 @@ export type ShownOperation = Static<typeof ShownOperation>;
 export const PROBLEM = { ...fieldsOf(ProblemDetails), ...unset('type instance') };
 export const RESOURCE_HANDLE = {
   ...fieldsOf(ResourceHandle),
-  ...unset('vimLevelAdditionalResourceInfo containerNamespace'),
+  ...unset('vimLevelAdditionalResourceInfo'),
 };
 export const VIM_CONNECTION = { ...unset('id'), ...fieldsOf(VimConnectionInfo) };
 const SCALE_INFO = { ...fieldsOf(ScaleInfo), ...unset('vnfdId') };
@@ -43,7 +43,7 @@ export const INSTANCE_ATTRIBUTES: Attributes = {
   vimConnectionInfo: { [ANY_KEY]: VIM_CONNECTION },
   instantiatedVnfInfo: {
     ...fieldsOf(InstantiatedVnfInfo),
-    ...unset('monitoringParameters vipCpInfo virtualCpInfo mcioInfo virtualLinkResourceInfo'),
+    ...unset('monitoringParameters virtualLinkResourceInfo'),
     scaleStatus: SCALE_INFO,
     maxScaleLevels: SCALE_INFO,
     vnfcResourceInfo: {

@@ -11,8 +11,13 @@ import {
   absentVnfcs,
   flavourOf,
   followScale,
+  vimConnectionIdOf,
+  withDeclaredId,
+  withoutEmptyLists,
   withResources,
+  withVimConnectionId,
   withVnfcs,
+  type InstantiatedVnfInfo,
   type ScaleInfo,
 } from '@gybe/sol-models';
 import type { DecryptedInstance } from '@gybe/store';
@@ -31,7 +36,7 @@ export async function observedRecord(
 ): Promise<DecryptedInstance> {
   const { vnfcs, resources, missingVdus = [] } = observation;
   const metadata = { ...open.hookMetadata, ...observation.metadata };
-  const last = instantiatedInfo(open);
+  const last = await withContainers(open, observation, observer);
   const recorded = resources ? withResources(last, resources) : last;
   if (recorded.vnfState === 'STOPPED') {
     // It keeps its size and its levels for the start, and nothing that it lacks is drift.
@@ -65,6 +70,24 @@ export async function observedRecord(
     // An operation only ends drift. The follower, who reads next, is the one to report it.
     drift: found.filter((text) => observer.role === 'follower' || open.drift?.includes(text)),
   };
+}
+
+async function withContainers(
+  open: DecryptedInstance,
+  { containers }: Observation,
+  { openPackage }: Observer,
+): Promise<InstantiatedVnfInfo> {
+  if (!containers) return instantiatedInfo(open);
+  const { mcioInfo, virtualCpInfo, ...info } = instantiatedInfo(open);
+  const { workloads, services } = containers;
+  const vnfd = services.length > 0 ? (await openPackage(open.instance.vnfdId)).vnfd : undefined;
+  const declared = vnfd?.flavours.get(info.flavourId)?.virtualCps;
+  const cismId = vimConnectionIdOf(open.instance) ?? '';
+  const lists = {
+    mcioInfo: workloads.map((workload) => ({ ...workload, cismId })),
+    virtualCpInfo: services.map((cp) => withVimConnectionId(withDeclaredId(cp, declared), cismId)),
+  };
+  return { ...info, ...withoutEmptyLists(lists) };
 }
 
 async function followReplicas(

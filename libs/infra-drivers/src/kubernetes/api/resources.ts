@@ -12,6 +12,7 @@ import type {
   V1PersistentVolumeClaim,
   V1Pod,
   V1PodDisruptionBudget,
+  V1Service,
   V1StatefulSetSpec,
   V1StatefulSetStatus,
   V1StorageClass,
@@ -120,6 +121,7 @@ type Served<T> = Omit<T, 'metadata'> & KubeObject;
 export type Pod = Served<V1Pod>;
 export type Job = Served<V1Job>;
 export type Node = Served<V1Node>;
+export type Service = Served<V1Service>;
 export type Claim = Served<V1PersistentVolumeClaim>;
 export type Volume = Served<V1PersistentVolume>;
 export type StorageClass = Served<V1StorageClass>;

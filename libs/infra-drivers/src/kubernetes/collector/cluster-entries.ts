@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '@gybe/sol-models';
+import { isJsonObject, type Finding } from '@gybe/sol-models';
 import type { Claim, Entry, ModelView, Owner } from '../../model/collector.js';
 import {
   conditionOf,
@@ -56,11 +56,16 @@ export function idOf({ namespace, name }: { namespace?: string; name: string }):
   return namespace === undefined ? name : `${namespace}/${name}`;
 }
 
-/** It stays the same while only the status changes, and says nothing of a Secret's or a ConfigMap's data. */
-export function versionOf({ metadata, spec }: KubeObject & { spec?: unknown }): string {
+/**
+ * It stays the same while only the status changes, but for a load balancer's addresses, which are
+ * on the instance's record. It says nothing of a Secret's or a ConfigMap's data.
+ */
+export function versionOf(object: KubeObject & { spec?: unknown; status?: unknown }): string {
+  const { metadata, spec, status } = object;
   const { uid, generation, resourceVersion, deletionTimestamp, labels, annotations } = metadata;
   if (generation === undefined && spec === undefined) return resourceVersion;
-  const substance = [uid, generation ?? spec, deletionTimestamp, labels, annotations];
+  const addresses = isJsonObject(status) && status.loadBalancer;
+  const substance = [uid, generation ?? spec, deletionTimestamp, labels, annotations, addresses];
   return createHash('sha256').update(JSON.stringify(substance)).digest('base64url').slice(0, 16);
 }
 

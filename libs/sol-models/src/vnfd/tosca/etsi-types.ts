@@ -7,6 +7,7 @@ export const VNF = 'tosca.nodes.nfv.VNF';
 export const VDU = 'tosca.nodes.nfv.Vdu.Compute';
 export const STORAGE = 'tosca.nodes.nfv.Vdu.VirtualBlockStorage';
 export const CONNECTION_POINT = 'tosca.nodes.nfv.VduCp';
+export const VIRTUAL_CP = 'tosca.nodes.nfv.VirtualCp';
 export const VIRTUAL_LINK = 'tosca.nodes.nfv.VnfVirtualLink';
 export const CONTAINER_VDU = 'tosca.nodes.nfv.Vdu.OsContainerDeployableUnit';
 export const CONTAINER = 'tosca.nodes.nfv.Vdu.OsContainer';
@@ -31,7 +32,6 @@ const UNREAD_NODES = [
   'Vdu.VirtualObjectStorage',
   'VduSubCp',
   'VipCp',
-  'VirtualCp',
   'VnfExtCp',
 ];
 
@@ -56,6 +56,7 @@ const ETSI_TYPES = new Set([
   VDU,
   STORAGE,
   CONNECTION_POINT,
+  VIRTUAL_CP,
   VIRTUAL_LINK,
   CONTAINER_VDU,
   CONTAINER,
