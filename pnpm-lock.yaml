@@ -241,12 +241,18 @@ importers:
       diff:
         specifier: 10.0.1
         version: 10.0.1
+      jose:
+        specifier: 6.3.1
+        version: 6.3.1
       node-diff3:
         specifier: 4.0.0
         version: 4.0.0
       p-limit:
         specifier: 6.2.0
         version: 6.2.0
+      socks:
+        specifier: 2.8.11
+        version: 2.8.11
       sorted-btree:
         specifier: 2.1.0
         version: 2.1.0

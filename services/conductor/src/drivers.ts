@@ -35,7 +35,11 @@ export async function createDrivers(settings: Settings, logger: Logger, library:
     concurrencyPerVim: settings.vimConcurrency,
     requestTimeoutMs: settings.vimTimeoutSeconds * 1000,
   };
-  const clusters = new ClusterPool({ ...options, pod: podIdentity(settings.serviceAccountDir) });
+  const clusters = new ClusterPool({
+    ...options,
+    plugins: settings.credentialPlugins,
+    pod: podIdentity(settings.serviceAccountDir),
+  });
   const clouds = new CloudPool(options);
   const feeds = new CloudFeeds(settings, clouds, logger);
   const helm = {

@@ -93,9 +93,7 @@ test('each missing credential is named', async () => {
 
 test("an admin adds a kubeconfig's context, and an operator deploys to its namespace", async () => {
   const add = ['vim', 'add', '--kubeconfig', kubeconfig()];
-  expect((await as('owner').fails(...add)).cause).toContain(
-    "user 'cloud' logs in through an exec plugin",
-  );
+  expect((await as('owner').fails(...add)).cause).toContain('ownLoginProjects');
   expect((await as('operator').fails(...add, '--context', 'lab')).cause).toMatch(/admin/);
   expect((await as('owner').ok(...add, '--context', 'lab')).stdout).toContain('It is the default');
   expect(await as('owner').json(...add, '--context', 'lab')).toMatchObject({ action: 'update' });

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createNamespace, eventually, kubeClient, testCluster } from '@gybe/test-kit';
 import { afterAll, expect } from '@jest/globals';
@@ -83,4 +84,49 @@ export async function expectFollowed(cli: Cli, name: string, namespace: string) 
     },
     { timeoutMs: 40_000 },
   );
+}
+
+export const EXEC_V1 = 'client.authentication.k8s.io/v1';
+
+interface PluginRun {
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** A credential plugin that does as it was last told, and keeps a record of its runs. */
+export function newPlugin() {
+  const folder = folderOf({ runs: '' });
+  const [path, order, log] = [
+    join(folder, 'cloud-login'),
+    join(folder, 'order'),
+    join(folder, 'runs'),
+  ];
+  const script = `#!${process.execPath}
+    const fs = require('node:fs');
+    const run = { args: process.argv.slice(2), env: process.env };
+    fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(run) + '\\n');
+    const { status, seconds, stdout, stderr = '', code = 0 } = JSON.parse(fs.readFileSync(${JSON.stringify(order)}));
+    if (seconds) status.expirationTimestamp = new Date(Date.now() + seconds * 1000);
+    console.log(stdout ?? JSON.stringify({ apiVersion: '${EXEC_V1}', kind: 'ExecCredential', status }));
+    console.error(stderr);
+    process.exitCode = code;`;
+  writeFileSync(path, script, { mode: 0o700 });
+  return {
+    path,
+    tell(next: {
+      status?: object;
+      seconds?: number;
+      stdout?: string;
+      stderr?: string;
+      code?: number;
+    }) {
+      writeFileSync(`${order}.next`, JSON.stringify(next));
+      renameSync(`${order}.next`, order);
+    },
+    runs: () =>
+      readFileSync(log, 'utf8')
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line) as PluginRun),
+  };
 }

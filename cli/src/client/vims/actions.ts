@@ -65,7 +65,7 @@ async function readLogin({
     };
   }
   if (kubeconfig === undefined) throw new Error('Give --kubeconfig or --in-cluster.');
-  const login = await readKubeconfig(kubeconfig, context);
+  const login = await readKubeconfig(kubeconfig, { context });
   return { ...login, namespace: namespace ?? login.namespace };
 }
 

@@ -1,19 +1,29 @@
 import { dirname, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { isJsonObject, parseConfigFile, type JsonObject } from '@gybe/sol-models';
 import { readText } from '../text-file.js';
+import { isTrue, textOf } from './config-values.js';
 import type { VimLogin } from './registry.js';
 
 // Not @kubernetes/client-node's reader, which knows no `tokenFile` and quotes the file in errors.
 
-const YAML_TRUE = /^(true|yes|y|on)$/i;
-const TOKEN_ADVICE = "Give it a ServiceAccount's token: see docs/how-to/connect-a-vim.md.";
+const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
 
-export async function readKubeconfig(file: string, contextName?: string): Promise<VimLogin> {
+export interface KubeconfigOptions {
+  context?: string;
+  /** The login is used once and not stored, so one that soon expires will do. */
+  bootstrap?: boolean;
+}
+
+export async function readKubeconfig(
+  file: string,
+  options: KubeconfigOptions = {},
+): Promise<VimLogin> {
   const config = new Kubeconfig(
     file,
     parseConfigFile(await readText(file, 'the kubeconfig'), file),
   );
-  const name = contextName ?? config.currentContext();
+  const name = options.context ?? config.currentContext();
   const context = config.entry('context', name);
   const cluster = config.entry('cluster', textOf(context.cluster) ?? '');
   const userName = textOf(context.user) ?? '';
@@ -26,7 +36,6 @@ export async function readKubeconfig(file: string, contextName?: string): Promis
       `the server of context '${name}' must be an http or https URL with no user or query.`,
     );
   }
-  const ignored = ['proxy-url', 'tls-server-name'].filter((key) => cluster[key]);
   return {
     type: 'kubernetes',
     name,
@@ -36,11 +45,12 @@ export async function readKubeconfig(file: string, contextName?: string): Promis
     credentials: {
       // Null removes what an earlier registration has stored.
       ssl_ca_cert: (await config.pem(cluster, 'certificate-authority')) ?? null,
-      cert_verify: !YAML_TRUE.test(textOf(cluster['insecure-skip-tls-verify']) ?? ''),
-      ...(await loginOf(config, userName)),
+      cert_verify: !isTrue(cluster['insecure-skip-tls-verify']),
+      tls_server_name: textOf(cluster['tls-server-name']) ?? null,
+      ...proxyOf(config, cluster),
+      ...(await loginOf(config, userName, cluster, options)),
     },
     inOwnTerms: inKubeconfigTerms,
-    warnings: ignored.map((key) => `${file}: Gybe does not use the cluster's ${key}.`),
   };
 }
 
@@ -48,16 +58,35 @@ export async function readKubeconfig(file: string, contextName?: string): Promis
 function inKubeconfigTerms(advice: string): string {
   return advice
     .replaceAll('auth_cred.ssl_ca_cert', "the kubeconfig's certificate-authority")
+    .replaceAll('auth_cred.tls_server_name', "the kubeconfig's tls-server-name")
+    .replaceAll(/'(vim\/)?auth_cred\/exec/g, "the kubeconfig's 'exec")
     .replaceAll('auth_cred.cert_verify to false', 'insecure-skip-tls-verify to true')
     .replaceAll(/(the VIM's )?\bauth_cred\b(?![./])/g, 'the kubeconfig')
     .replaceAll(/\bauth_url\b/g, "the kubeconfig's server");
 }
 
-async function loginOf(config: Kubeconfig, name: string): Promise<JsonObject> {
+function proxyOf(config: Kubeconfig, cluster: JsonObject): JsonObject {
+  const text = textOf(cluster['proxy-url']);
+  if (text === undefined) return { proxy_url: null, proxy_password: null };
+  const url = URL.parse(text);
+  if (!url?.hostname || !/^(https?|socks5):$/.test(url.protocol)) {
+    throw config.fault('proxy-url must be an http, https or socks5 URL.');
+  }
+  const proxy_password = unescape(url.password) || null;
+  url.password = '';
+  return { proxy_url: url.href, proxy_password };
+}
+
+async function loginOf(
+  config: Kubeconfig,
+  name: string,
+  cluster: JsonObject,
+  { bootstrap }: KubeconfigOptions,
+): Promise<JsonObject> {
   const user = config.entry('user', name);
   const fault = (complaint: string) => config.fault(`user '${name}' ${complaint}`);
   // Without the impersonation, Gybe would have more rights than the file means to give.
-  if (user.as) throw fault(`impersonates another, which Gybe cannot do. ${TOKEN_ADVICE}`);
+  if (user.as) throw fault('impersonates another, which Gybe cannot do.');
 
   const client_cert = await config.pem(user, 'client-certificate');
   const client_key = await config.pem(user, 'client-key');
@@ -67,12 +96,33 @@ async function loginOf(config: Kubeconfig, name: string): Promise<JsonObject> {
   const [username, password] = [textOf(user.username), textOf(user.password)];
   if (username && password) return { username, password };
 
-  const plugin = ['exec', 'auth-provider'].find((key) => user[key]);
-  if (!plugin) throw fault('has no token, client certificate or password.');
-  throw fault(
-    `logs in through an ${plugin} plugin. Gybe cannot run it, and what it gives soon expires. ` +
-      TOKEN_ADVICE,
-  );
+  if (isJsonObject(user.exec)) {
+    if (user.exec.interactiveMode !== 'Always') return { exec: execOf(config, user.exec, cluster) };
+    throw fault('has a plugin that needs a terminal, which Gybe cannot give it.');
+  }
+  const provider = user['auth-provider'];
+  if (!isJsonObject(provider)) throw fault('has no token, client certificate, password or plugin.');
+  const { 'id-token': idToken } = isJsonObject(provider.config) ? provider.config : {};
+  if (!textOf(idToken))
+    throw fault('has an auth-provider that holds no id-token. Use an exec plugin.');
+  if (bootstrap) return { bearer_token: idToken };
+  throw fault("has an auth-provider's token, which soon expires. Use `gybe vim add --bootstrap`.");
+}
+
+function execOf(config: Kubeconfig, exec: JsonObject, cluster: JsonObject): JsonObject {
+  const { apiVersion, args, env, provideClusterInfo } = exec;
+  const command = textOf(exec.command) ?? '';
+  const extensions = Array.isArray(cluster.extensions)
+    ? cluster.extensions.filter(isJsonObject)
+    : [];
+  return {
+    apiVersion,
+    command: command.includes('/') ? config.pathOf(command) : textOf(command),
+    args: args ?? undefined,
+    env: env ?? undefined,
+    provideClusterInfo: isTrue(provideClusterInfo),
+    config: extensions.find(({ name }) => name === EXEC_EXTENSION)?.extension,
+  };
 }
 
 class Kubeconfig {
@@ -115,7 +165,11 @@ class Kubeconfig {
   async referenced(entry: JsonObject, key: string): Promise<string | undefined> {
     const path = textOf(entry[key]);
     if (path?.includes('\n')) throw this.fault(`${key} must be the path of a file.`);
-    return path && readText(resolve(dirname(this.file), path), `the kubeconfig's ${key}`);
+    return path && readText(this.pathOf(path), `the kubeconfig's ${key}`);
+  }
+
+  pathOf(path: string): string {
+    return resolve(dirname(this.file), path);
   }
 
   private names(kind: string): string[] {
@@ -126,8 +180,4 @@ class Kubeconfig {
     const list = this.document[`${kind}s`];
     return Array.isArray(list) ? list.filter(isJsonObject) : [];
   }
-}
-
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
 }

@@ -1,5 +1,5 @@
 import type { BodyOf } from '@gybe/api-server';
-import type { JsonObject, VimDocument } from '@gybe/sol-models';
+import { ROUTE_KEYS, type JsonObject, type VimDocument } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
 import { Refusal } from '../failures.js';
 import { isPrefixOf, theOnly } from '../resolve.js';
@@ -75,13 +75,18 @@ export async function planRegistration(
   const currentDefault = vims.find(({ is_default }) => is_default);
   const { name: context, user, server } = login;
   // Every k3s calls its context `default`, and every kubeadm `kubernetes-admin@kubernetes`.
-  const place = `${context}@${URL.parse(server)?.host ?? ''}`;
+  const { proxy_url: proxy } = login.credentials;
+  const place = `${context}@${URL.parse(typeof proxy === 'string' ? proxy : server)?.host ?? ''}`;
   const names = options.name
     ? [options.name]
     : [context, place, ...(user ? [`${user}:${place}`] : [])];
-  // Another user may have fewer rights than the VIM's instances need, so only --name swaps one in.
-  const isSame = ({ auth_url, extra }: VimDocument) =>
-    auth_url === server && (Boolean(options.name) || extra.kubeconfig_user === user);
+  // Another user may have fewer rights than the VIM's instances need, and another proxy may lead to
+  // another site. So only --name swaps one in.
+  const isSameLogin = ({ auth_cred, extra }: VimDocument) =>
+    extra.kubeconfig_user === user &&
+    ROUTE_KEYS.every((key) => (auth_cred[key] ?? null) === (login.credentials[key] ?? null));
+  const isSame = (vim: VimDocument) =>
+    vim.auth_url === server && (Boolean(options.name) || isSameLogin(vim));
   const existing = vims.find((vim) => names.includes(vim.name) && isSame(vim));
   const name = existing?.name ?? names.find((each) => !vims.some((vim) => vim.name === each));
   if (name) return { name, login, existing, currentDefault };

@@ -27,7 +27,10 @@ export interface Target {
 export async function chooseTarget(session: Session, options: TargetOptions): Promise<Target> {
   const { kubeconfig, context, vim: name } = options;
   if (kubeconfig !== undefined) {
-    const registration = await planRegistration(session, await readKubeconfig(kubeconfig, context));
+    const registration = await planRegistration(
+      session,
+      await readKubeconfig(kubeconfig, { context }),
+    );
     return { registration, vim: registration.existing };
   }
   if (context !== undefined) throw new Error('--context needs --kubeconfig.');

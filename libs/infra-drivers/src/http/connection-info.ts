@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { Problem, type JsonObject } from '@gybe/sol-models';
+import { PROXY_PORTS } from './proxy.js';
 
 /** A section of a VIM's connection info. Its `Problem`s name the field, and never quote a value. */
 export class Fields {
@@ -47,6 +48,7 @@ export interface VimTls {
   cert?: string;
   key?: string;
   rejectUnauthorized: boolean;
+  servername?: string;
 }
 
 export function readTls(interfaceInfo: Fields, accessInfo: Fields): VimTls {
@@ -56,8 +58,21 @@ export function readTls(interfaceInfo: Fields, accessInfo: Fields): VimTls {
   return {
     ca: readCaCertificate(interfaceInfo),
     ...readClientCertificate(accessInfo),
+    servername: interfaceInfo.optional('tls_server_name'),
     rejectUnauthorized: !skipsVerification,
   };
+}
+
+/** The password is not in the given URL, since clients can read `interfaceInfo`. */
+export function readProxy(interfaceInfo: Fields, accessInfo: Fields): URL | undefined {
+  const text = interfaceInfo.optional('proxy_url');
+  if (text === undefined) return undefined;
+  const url = URL.parse(text);
+  if (!url?.hostname || !Object.hasOwn(PROXY_PORTS, url.protocol)) {
+    throw interfaceInfo.problem('proxy_url', 'must be an http, https or socks5 URL');
+  }
+  url.password = encodeURIComponent(accessInfo.optional('proxy_password') ?? '');
+  return url;
 }
 
 function readCaCertificate(interfaceInfo: Fields): string | undefined {

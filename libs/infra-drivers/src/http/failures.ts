@@ -51,6 +51,10 @@ export function failureOfNetwork(error: unknown, action: string): VimFailure {
   const code = isJsonObject(error) && typeof error.code === 'string' ? error.code : '';
   const text = `Could not ${action}: ${messageOf(error).trim()}`;
   if (code.startsWith('ERR_SSL')) return new VimFailure('permanent', text);
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
+    const advice = "Give one of the certificate's names as interfaceInfo.tls_server_name";
+    return new VimFailure('permanent', `${text}. ${advice}`);
+  }
   if (!UNTRUSTED.test(code)) return new VimFailure('transient', text);
   return new VimFailure(
     'permanent',

@@ -1,53 +1,41 @@
-import http from 'node:http';
-import https from 'node:https';
+import type { ClientRequest } from 'node:http';
 import { Readable } from 'node:stream';
-import { createSecureContext } from 'node:tls';
-import { observeVimRequest, type AddressRule, type VimApi } from '@gybe/service-kit';
+import { observeVimRequest, type VimApi } from '@gybe/service-kit';
 import axios, { type AxiosInstance, type AxiosRequestConfig, type AxiosResponse } from 'axios';
 import { VimFailure } from '../vim-failure.js';
+import {
+  checkDestination,
+  createAgents,
+  type Agents,
+  type ChannelOptions,
+  type TlsOptions,
+} from './agents.js';
 import { failureOfNetwork } from './failures.js';
 
-export type TlsOptions = Pick<https.RequestOptions, 'ca' | 'cert' | 'key' | 'rejectUnauthorized'>;
-
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
-/**
- * This is below the Kubernetes API server's 90 s, so no request is sent on a socket that the server
- * is closing.
- */
-const IDLE_SOCKET_MS = 60_000;
-
-export interface ChannelLimits {
-  addressRule: AddressRule;
-  requestTimeoutMs: number;
-}
 
 /**
- * Keeps connections open to one server, with no proxy and no redirects. Every call to a VIM goes
- * through a channel, so the address rule checks them all.
+ * Keeps connections open to one server, with no redirects, and no proxy but the VIM's own. Every
+ * call to a VIM goes through a channel, so the address rule checks them all.
  */
 export class HttpChannel {
-  private readonly httpAgent: http.Agent;
-  private readonly httpsAgent: https.Agent;
+  private readonly agents: Agents;
   private readonly client: AxiosInstance;
 
   constructor(
     private readonly api: VimApi,
-    { rejectUnauthorized, ...keys }: TlsOptions,
-    private readonly limits: ChannelLimits,
+    tls: TlsOptions,
+    private readonly options: ChannelOptions,
   ) {
-    const pooling = { keepAlive: true, keepAliveMsecs: 15_000, timeout: IDLE_SOCKET_MS };
-    const secureContext = createSecureContext(keys);
-    this.httpAgent = new http.Agent(pooling);
-    this.httpsAgent = new https.Agent({ ...pooling, secureContext, rejectUnauthorized });
+    this.agents = createAgents(tls, options);
     this.client = axios.create({
-      httpAgent: this.httpAgent,
-      httpsAgent: this.httpsAgent,
+      httpAgent: this.agents.http,
+      httpsAgent: this.agents.https,
       proxy: false,
       maxRedirects: 0,
       maxContentLength: MAX_REPLY_BYTES,
       validateStatus: null,
       headers: { 'User-Agent': 'gybe' },
-      lookup: async (hostname: string) => [await limits.addressRule.resolve(hostname)] as const,
     });
   }
 
@@ -68,13 +56,13 @@ export class HttpChannel {
     signal?: AbortSignal,
   ): Promise<AxiosResponse<unknown>> {
     signal?.throwIfAborted();
-    const { addressRule, requestTimeoutMs } = this.limits;
+    const { requestTimeoutMs } = this.options;
     const call = new AbortController();
     const abort = () => call.abort();
     const timer = setTimeout(abort, requestTimeoutMs);
     signal?.addEventListener('abort', abort);
     try {
-      const { href: url } = addressRule.checkUrl(request.url ?? '');
+      const { href: url } = checkDestination(request.url ?? '', this.options);
       const isUpload = request.data instanceof Readable;
       const onUploadProgress = isUpload ? () => timer.refresh() : undefined;
       const response = await this.client.request({
@@ -84,7 +72,7 @@ export class HttpChannel {
         signal: call.signal,
       });
       // A refusal can come before an upload is sent, and that request would keep its connection.
-      const sent = response.request as http.ClientRequest;
+      const sent = response.request as ClientRequest;
       if (isUpload && !sent.writableEnded) sent.destroy();
       return response;
     } catch (error) {
@@ -99,7 +87,6 @@ export class HttpChannel {
   }
 
   close(): void {
-    this.httpAgent.destroy();
-    this.httpsAgent.destroy();
+    for (const agent of Object.values(this.agents)) agent.destroy();
   }
 }

@@ -1,6 +1,6 @@
 import {
   Problem,
-  refuseOwnLogins,
+  checkRequestedVims,
   toVimMap,
   type Grant,
   type RequestedVims,
@@ -20,7 +20,7 @@ export async function chooseVims(
   requested: RequestedVims = {},
 ): Promise<{ vims: VimConnections; registeredVimId: string | null }> {
   const vims = toVimMap<VimConnectionInfo>(requested);
-  refuseOwnLogins(vims);
+  checkRequestedVims(vims);
   const [key = 'default', first] = Object.entries(vims)[0] ?? [];
   const registered = await registeredVimFor(tx, project, first);
   return registered

@@ -61,6 +61,17 @@ export class AddressRule {
   }
 
   /**
+   * Checks a URL whose host a proxy resolves. What a name stands for is then unknown, so under
+   * `allowedDestinations` the name itself must be listed.
+   */
+  checkBehindProxy(text: string): URL {
+    const url = this.checkUrl(text);
+    const host = hostOf(url);
+    if (this.#allowed && !isIP(host) && !this.#allowed.names.has(host)) throw unlisted(host);
+    return url;
+  }
+
+  /**
    * Every address of the name must pass. The socket connects to what this returns, so a name
    * cannot change after its check.
    */

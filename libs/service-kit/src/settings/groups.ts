@@ -125,10 +125,23 @@ export const outgoing = {
   clientKeyFile: text('Path of its key, if that is in another file'),
 };
 
+const CredentialPlugin = Fields({
+  path: Type.String({ pattern: '^/.' }),
+  /** It gets these variables of the conductor. */
+  env: Type.Optional(Type.Array(Type.String())),
+  /** A VIM's kubeconfig may set these. */
+  vimEnv: Type.Optional(Type.Array(Type.String())),
+});
+export type CredentialPlugin = Static<typeof CredentialPlugin>;
+
 export const vimLogins = {
+  credentialPlugins: Type.Record(Type.String(), CredentialPlugin, {
+    default: {},
+    description: "Programs that a kubeconfig's `exec` may run, by name: `{path, env?, vimEnv?}`",
+  }),
   ownLoginProjects: list(
     ['default'],
-    'Projects, besides the `adminProject`, whose admins may have a VIM use a login of Gybe itself',
+    'Projects, besides the `adminProject`, whose admins may register plugins and `--in-cluster`',
   ),
   serviceAccountDir: Type.String({
     minLength: 1,

@@ -17,7 +17,7 @@ import {
   upgrades,
 } from './groups.js';
 
-export type { RetryRule } from './groups.js';
+export type { CredentialPlugin, RetryRule } from './groups.js';
 
 /** The key is the heading that the docs give the group. */
 export const SETTING_GROUPS = {

@@ -5,7 +5,7 @@ import type { VnfdIdentity } from '../vnfd/model.js';
 import type { InstantiatedVnfInfo, VnfInstance } from './instance.js';
 import { toVimMap } from './requested-vims.js';
 import type { VnfInfoModificationRequest } from './requests.js';
-import { isPublicAccessKey, refuseOwnLogins, type VimConnections } from './vim-connection.js';
+import { isPublicAccessKey, checkRequestedVims, type VimConnections } from './vim-connection.js';
 
 type VnfcModifications = NonNullable<VnfInfoModificationRequest['vnfcInfoModifications']>;
 
@@ -24,7 +24,7 @@ export function modifyInstance(
   const modified = patched as unknown as VnfInstance;
   if (vimConnectionInfo) {
     const patch = toVimMap(vimConnectionInfo);
-    refuseOwnLogins(patch);
+    checkRequestedVims(patch);
     modified.vimConnectionInfo = modifyVims(instance, patch);
   }
   if (vnfcInfoModifications) {

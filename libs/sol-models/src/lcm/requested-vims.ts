@@ -1,7 +1,7 @@
 import type { RequestedVims, VnfInfoModificationRequest } from './requests.js';
 import {
   KUBERNETES_VIM_TYPE,
-  refuseOwnLogins,
+  checkRequestedVims,
   type VimConnectionInfo,
   type VimConnections,
   withoutCredentials,
@@ -47,7 +47,7 @@ export function renewalIn(
   vims: VimConnections,
 ): RenewedAccess | undefined {
   const patch = toVimMap(vimConnectionInfo);
-  refuseOwnLogins(patch);
+  checkRequestedVims(patch);
   const entries = Object.entries(patch);
   if (entries.length === 0 || Object.keys(others).length > 0) return undefined;
   const renewed: [string, JsonObject][] = [];

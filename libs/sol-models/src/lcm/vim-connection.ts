@@ -103,21 +103,37 @@ export function isPublicAccessKey(key: string): boolean {
 export const IN_CLUSTER_URL = 'https://kubernetes.default.svc';
 
 /** With one of these keys, Gybe logs in with rights that the sender has not shown to hold. */
-const OWN_LOGIN_KEYS = ['in_cluster'];
+const OWN_LOGIN_KEYS = ['in_cluster', 'exec'];
 
 export function ownLoginIn(vim: { accessInfo?: JsonObject | null } | null): string | undefined {
   return OWN_LOGIN_KEYS.find((key) => (vim?.accessInfo?.[key] ?? null) !== null);
 }
 
+/** A kubeconfig may give the plugin's path on its owner's machine, of which only the name counts. */
+export function pluginNameOf(command: string): string {
+  return command.replace(/^.*[/\\]/s, '').replace(/\.exe$/i, '');
+}
+
+/** Clients can read `interfaceInfo`, so the password of a proxy has its place in `accessInfo`. */
+export function hasProxyPassword(interfaceInfo: JsonObject | undefined): boolean {
+  const url = interfaceInfo?.proxy_url;
+  return typeof url === 'string' && Boolean(URL.parse(url)?.password);
+}
+
 /** Every connection that comes from a request or a grant, and not from the registry, must pass this. */
-export function refuseOwnLogins(vims: Record<string, Parameters<typeof ownLoginIn>[0]>): void {
+export function checkRequestedVims(vims: Record<string, Partial<VimConnectionInfo> | null>): void {
   for (const [name, vim] of Object.entries(vims)) {
+    const field = `vimConnectionInfo/${name}`;
+    if (hasProxyPassword(vim?.interfaceInfo)) {
+      const advice = "Give it as 'accessInfo/proxy_password'.";
+      throw new Problem(400, `'${field}/interfaceInfo/proxy_url' has a password. ${advice}`);
+    }
     const key = ownLoginIn(vim);
     if (key === undefined) continue;
     throw new Problem(
       403,
-      `'vimConnectionInfo/${name}/accessInfo/${key}' is only for a VIM that an admin has ` +
-        "registered. Name that VIM by its 'vimId'.",
+      `'${field}/accessInfo/${key}' is only for a VIM that an admin has registered. ` +
+        "Name that VIM by its 'vimId'.",
     );
   }
 }
@@ -128,12 +144,22 @@ export function withoutCredentials<T extends { accessInfo?: JsonObject | null }>
   return { ...vim, accessInfo: Object.fromEntries(shown) };
 }
 
+/** These keys of `interfaceInfo` have a say in which server is reached. */
+export const ROUTE_KEYS = ['proxy_url', 'tls_server_name'];
+
+/** Sites behind NAT may all have the same endpoint, each through a proxy of its own. */
+export function vimAddress({ interfaceInfo = {} }: VimConnectionInfo): string {
+  const endpoint = typeof interfaceInfo.endpoint === 'string' ? interfaceInfo.endpoint : '';
+  const route = ROUTE_KEYS.map((key) => interfaceInfo[key]).filter(
+    (part) => typeof part === 'string',
+  );
+  return [(URL.parse(endpoint)?.href ?? endpoint).replace(/\/$/, ''), ...route].join(' ');
+}
+
 /** Equal for connections that reach the same endpoint, whatever their credentials. */
-export function vimEndpointKey({ vimType, interfaceInfo }: VimConnectionInfo): string {
-  const endpoint = typeof interfaceInfo?.endpoint === 'string' ? interfaceInfo.endpoint : '';
-  const address = URL.parse(endpoint)?.href ?? endpoint;
+export function vimEndpointKey(vim: VimConnectionInfo): string {
   return createHash('sha256')
-    .update(`${vimType} ${address.replace(/\/$/, '')}`)
+    .update(`${vim.vimType} ${vimAddress(vim)}`)
     .digest('hex');
 }
 

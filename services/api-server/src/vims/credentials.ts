@@ -1,12 +1,17 @@
 import {
+  hasProxyPassword,
   isPublicAccessKey,
   MASK,
   Problem,
+  ROUTE_KEYS,
   type JsonObject,
   type VimConnectionInfo,
 } from '@gybe/sol-models';
 
 // `auth_cred` is one flat map. A connection splits it into `interfaceInfo` and `accessInfo`.
+
+/** These go to `interfaceInfo` as they are. */
+const PLAIN_KEYS = ['interface', ...ROUTE_KEYS];
 
 /** The keys of each way to log in. OIDC is the second, with a token URL. */
 const LOGINS = [
@@ -14,6 +19,7 @@ const LOGINS = [
   ['username', 'password', 'oidc_token_url', 'client_id', 'client_secret'],
   ['client_cert', 'client_key'],
   ['in_cluster'],
+  ['exec'],
 ];
 
 /**
@@ -21,10 +27,11 @@ const LOGINS = [
  * that naming one way to log in drops the others, which could otherwise win over it.
  */
 export function withCredentials(vim: VimConnectionInfo, authCred: JsonObject): VimConnectionInfo {
-  const { ssl_ca_cert: authority, cert_verify: verify, interface: kind, ...login } = authCred;
-  const interfaceInfo = { ...vim.interfaceInfo };
-  if (isBlank(kind)) delete interfaceInfo.interface;
-  else if (kind !== undefined) interfaceInfo.interface = kind;
+  const { ssl_ca_cert: authority, cert_verify: verify, ...rest } = authCred;
+  const interfaceInfo = withPlainKeys(vim.interfaceInfo ?? {}, rest);
+  const login = Object.fromEntries(
+    Object.entries(rest).filter(([key]) => !PLAIN_KEYS.includes(key)),
+  );
   if (isBlank(authority)) delete interfaceInfo.ssl_ca_cert;
   else if (authority !== undefined && authority !== MASK) interfaceInfo.ssl_ca_cert = authority;
   if (verify !== undefined) {
@@ -32,7 +39,27 @@ export function withCredentials(vim: VimConnectionInfo, authCred: JsonObject): V
       delete interfaceInfo.skipCertificateVerification;
     } else interfaceInfo.skipCertificateVerification = true;
   }
-  return { ...vim, interfaceInfo, accessInfo: mergeLogin(vim.accessInfo ?? {}, login) };
+  // A stored secret must not be sent on a route that it was never meant for.
+  const isRerouted = ROUTE_KEYS.some((key) => interfaceInfo[key] !== vim.interfaceInfo?.[key]);
+  const stored = Object.entries(vim.accessInfo ?? {}).filter(
+    ([key]) => !isRerouted || isPublicAccessKey(key),
+  );
+  return { ...vim, interfaceInfo, accessInfo: mergeLogin(Object.fromEntries(stored), login) };
+}
+
+function withPlainKeys(stored: JsonObject, given: JsonObject): JsonObject {
+  if (hasProxyPassword(given)) {
+    throw new Problem(
+      400,
+      "'vim/auth_cred/proxy_url' has a password. Give it as 'proxy_password'.",
+    );
+  }
+  const merged = new Map(Object.entries(stored));
+  for (const key of PLAIN_KEYS) {
+    if (isBlank(given[key])) merged.delete(key);
+    else if (given[key] !== undefined) merged.set(key, given[key]);
+  }
+  return Object.fromEntries(merged);
 }
 
 function mergeLogin(stored: JsonObject, given: JsonObject): JsonObject {
@@ -64,7 +91,7 @@ export function maskedCredentials({ interfaceInfo, accessInfo }: VimConnectionIn
   return {
     ...Object.fromEntries(login),
     ssl_ca_cert: interfaceInfo?.ssl_ca_cert,
-    interface: interfaceInfo?.interface,
+    ...Object.fromEntries(PLAIN_KEYS.map((key) => [key, interfaceInfo?.[key]])),
     cert_verify: interfaceInfo?.skipCertificateVerification ? 'False' : 'True',
   };
 }

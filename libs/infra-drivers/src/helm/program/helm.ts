@@ -155,7 +155,7 @@ export class Helm {
       const relay = postRender
         ? await installRelay(workspace, await this.majorVersion(signal))
         : [];
-      const { login, secrets } = await kube.cluster.transport.delegate();
+      const { secrets, route, ...cluster } = await kube.cluster.transport.delegate();
       const release = releaseNameOf(kube);
       const invocation: Invocation = {
         program: this.options.program,
@@ -166,8 +166,7 @@ export class Helm {
         timeoutMs: this.options.timeoutMs + KILL_DELAY_MS,
         signal,
       };
-      const { endpoint: server, addressRule } = kube.cluster;
-      const tunnel = { server, login, addressRule, requestTimeoutMs: this.requestTimeoutMs };
+      const tunnel = { ...cluster, route: { ...route, requestTimeoutMs: this.requestTimeoutMs } };
       return withTunnel(tunnel, async (kubeconfig) => {
         await writeFile(kubeconfigIn(workspace), kubeconfig, { mode: 0o600 });
         return permit(() => runProgram(workspace, invocation));

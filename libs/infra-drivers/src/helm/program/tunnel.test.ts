@@ -17,8 +17,7 @@ function statusOf(authorization: string, { hasPassword }: { hasPassword: boolean
   const options = {
     server: cluster.url,
     login: { current: () => Promise.resolve(credentials), forget: () => false },
-    addressRule: new AddressRule(),
-    requestTimeoutMs: 30_000,
+    route: { addressRule: new AddressRule(), requestTimeoutMs: 30_000 },
   };
   return withTunnel(options, async (kubeconfig) => {
     expect(kubeconfig).not.toContain('planted');

@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import https from 'node:https';
-import { isIP, type AddressInfo, type LookupFunction } from 'node:net';
-import type { AddressRule } from '@gybe/service-kit';
+import type { AddressInfo } from 'node:net';
 import { failureOfNetwork } from '../../http/failures.js';
-import type { TlsOptions } from '../../http/http-channel.js';
+import { checkDestination, createAgents, type TlsOptions } from '../../http/agents.js';
 import type { Credentials } from '../../kubernetes/api/connection.js';
 import { failureOfReply, isStatusError } from '../../kubernetes/api/failures.js';
 import type { Delegation } from '../../kubernetes/api/transport.js';
@@ -23,14 +22,8 @@ const MAX_REASON_LENGTH = 65_536;
 /** An aggregated API may be down for good, and Helm does without it. */
 const GROUP_DISCOVERY = /\/apis\/[^/]+\/[^/]+$/;
 
-interface TunnelOptions {
-  server: string;
-  /** This is asked for each request, since a run can outlast a token. */
-  login: Delegation['login'];
-  addressRule: AddressRule;
-  /** The cluster may be silent for this long on one request. */
-  requestTimeoutMs: number;
-}
+/** The cluster may be silent on one request for the route's `requestTimeoutMs`. */
+type TunnelOptions = Omit<Delegation, 'secrets'>;
 
 /**
  * Helm follows redirects, resolves names by itself, waits for ever, and ends every failure with
@@ -69,7 +62,7 @@ class Tunnel {
   private readonly proxy = http.createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
 
   constructor(private readonly options: TunnelOptions) {
-    this.cluster = options.addressRule.checkUrl(options.server);
+    this.cluster = checkDestination(options.server, options.route);
     this.proxy.on('request', (incoming, response) => {
       const url = URL.parse(incoming.url ?? '');
       if (!url || !this.isFromHelm(incoming)) return void response.writeHead(407).end();
@@ -126,18 +119,9 @@ class Tunnel {
   }
 
   private agentFor(tls: TlsOptions): http.Agent {
-    const lookup = lookupBy(this.options.addressRule);
-    const pooling = {
-      keepAlive: true,
-      maxSockets: MAX_CONNECTIONS,
-      autoSelectFamily: true,
-      lookup,
-    };
+    const scheme = this.cluster.protocol === 'https:' ? 'https' : 'http';
     const agent =
-      this.agents.get(tls) ??
-      (this.cluster.protocol === 'https:'
-        ? new https.Agent({ ...pooling, ...tls })
-        : new http.Agent(pooling));
+      this.agents.get(tls) ?? createAgents(tls, this.options.route, MAX_CONNECTIONS)[scheme];
     this.agents.set(tls, agent);
     return agent;
   }
@@ -149,7 +133,8 @@ class Tunnel {
     credentials: Credentials,
   ): void {
     if (response.closed) return;
-    const { login, requestTimeoutMs } = this.options;
+    const { login } = this.options;
+    const { requestTimeoutMs } = this.options.route;
     const { origin, protocol } = this.cluster;
     const { method = 'GET' } = incoming;
     const { host, 'proxy-authorization': _password, ...headers } = incoming.headers;
@@ -224,17 +209,4 @@ class Tunnel {
 
 function writeOf({ method = 'GET' }: IncomingMessage, url: URL): string | undefined {
   return method === 'GET' ? undefined : `${method} ${url.pathname}`;
-}
-
-function lookupBy(rule: AddressRule): LookupFunction {
-  return (hostname, _options, done) => {
-    rule.resolve(hostname).then(
-      (found) =>
-        done(
-          null,
-          found.map((address) => ({ address, family: isIP(address) })),
-        ),
-      (error: unknown) => done(error as Error, []),
-    );
-  };
 }

@@ -1,5 +1,5 @@
 import { AddressRule, type Logger } from '@gybe/service-kit';
-import type { VimConnectionInfo } from '@gybe/sol-models';
+import { vimAddress, type VimConnectionInfo } from '@gybe/sol-models';
 import { CallLimiter } from '../../http/call-limiter.js';
 import { vimIdentity } from '../../model/vim-identity.js';
 import { readConnection, type OwnLogins } from './connection.js';
@@ -29,7 +29,8 @@ export interface ClusterPoolOptions extends OwnLogins {
 /** The pool keeps one of these for each endpoint and set of credentials. */
 export interface Cluster {
   endpoint: string;
-  addressRule: AddressRule;
+  /** This also tells apart the clusters that have one endpoint behind different proxies. */
+  address: string;
   logger: Logger;
   transport: Transport;
   gate: CallLimiter;
@@ -63,10 +64,11 @@ export class ClusterPool {
     const logger = this.options.logger.child({ endpoint });
     const { addressRule = new AddressRule(), requestTimeoutMs } = this.options;
     const transport = new Transport(connection, { addressRule, requestTimeoutMs });
-    const sibling = [...this.entries.values()].find((open) => open.cluster.endpoint === endpoint);
+    const address = vimAddress(vim);
+    const sibling = [...this.entries.values()].find((open) => open.cluster.address === address);
     return {
       endpoint,
-      addressRule,
+      address,
       logger,
       transport,
       gate: sibling?.cluster.gate ?? new CallLimiter(this.options.concurrencyPerVim),

@@ -1,17 +1,19 @@
 import type { RequestOptions } from 'node:https';
 import { Problem, type VimConnectionInfo } from '@gybe/sol-models';
 import type { Cluster, User } from '@kubernetes/client-node';
-import { Fields, readTls } from '../../http/connection-info.js';
-import type { TlsOptions } from '../../http/http-channel.js';
+import { Fields, readProxy, readTls } from '../../http/connection-info.js';
+import type { TlsOptions } from '../../http/agents.js';
 import { podConnection, type PodIdentity } from './login/in-cluster.js';
 import type { Issuer } from './login/login.js';
 import { oidcLogin } from './login/oidc.js';
+import { pluginLogin, type PluginOptions } from './login/plugin.js';
 
 /** This is a VIM's connection info, validated and in the form of a kubeconfig. */
 export interface Connection {
   /** Its `server` has no trailing slash, and may have a path, as behind a gateway. */
   cluster: Cluster;
   user: User;
+  proxy?: URL;
   /** This gives credentials that expire, which take the place of the `user`'s. */
   issuer?: Issuer;
   /** No message may repeat these, nor the `Authorization` header. */
@@ -19,7 +21,7 @@ export interface Connection {
 }
 
 /** These are the ways in which the operator lets Gybe log in as itself. */
-export interface OwnLogins {
+export interface OwnLogins extends PluginOptions {
   pod?: PodIdentity;
 }
 
@@ -30,9 +32,19 @@ export function readConnection(vim: VimConnectionInfo, own: OwnLogins = {}): Con
   // `interfaceInfo` then has no say, so that the Pod's token goes to no other server.
   if (accessInfo.flag('in_cluster')) return podConnection(own.pod);
   const server = interfaceInfo.url('endpoint').replace(/\/+$/, '');
-  const { ca, cert, key, rejectUnauthorized } = readTls(interfaceInfo, accessInfo);
-  const cluster = { name: 'vim', server, caData: base64(ca), skipTLSVerify: !rejectUnauthorized };
-  const { issuer, ...login } = readLogin(accessInfo);
+  const { ca, cert, key, rejectUnauthorized, servername } = readTls(interfaceInfo, accessInfo);
+  const cluster = {
+    name: 'vim',
+    server,
+    caData: base64(ca),
+    skipTLSVerify: !rejectUnauthorized,
+    tlsServerName: servername,
+  };
+  const proxy = readProxy(interfaceInfo, accessInfo);
+  const exec = vim.accessInfo?.exec;
+  const { issuer, ...login }: ReturnType<typeof readLogin> = exec
+    ? { issuer: pluginLogin(exec, { cluster, proxy }, own) }
+    : readLogin(accessInfo);
   const user = {
     name: 'gybe',
     ...(cert && { certData: base64(cert), keyData: base64(key) }),
@@ -45,7 +57,7 @@ export function readConnection(vim: VimConnectionInfo, own: OwnLogins = {}): Con
     );
   }
   const secrets = ['password', 'client_secret'].flatMap((name) => accessInfo.optional(name) ?? []);
-  return { cluster, user, issuer, secrets };
+  return { cluster, user, proxy, issuer, secrets };
 }
 
 function readLogin(
@@ -100,7 +112,13 @@ export async function credentialsOf({ cluster, user }: Connection): Promise<Cred
   const { ca, cert, key, auth, headers } = options;
   return {
     // Skipping verification for plain HTTP must not extend to the identity provider.
-    tls: { ca, cert, key, rejectUnauthorized: !cluster.skipTLSVerify },
+    tls: {
+      ca,
+      cert,
+      key,
+      rejectUnauthorized: !cluster.skipTLSVerify,
+      servername: cluster.tlsServerName,
+    },
     authorization: auth ? `Basic ${Buffer.from(auth).toString('base64')}` : headers.Authorization,
   };
 }

@@ -2,12 +2,9 @@ import { addAbortSignal, Readable } from 'node:stream';
 import { isJsonObject } from '@gybe/sol-models';
 import type { AxiosRequestConfig } from 'axios';
 import { failureOfNetwork } from '../../http/failures.js';
-import {
-  HttpChannel,
-  MAX_REPLY_BYTES,
-  type ChannelLimits,
-  type TlsOptions,
-} from '../../http/http-channel.js';
+import { abandonable } from '../../http/abandonable.js';
+import { checkDestination, type ChannelOptions, type TlsOptions } from '../../http/agents.js';
+import { HttpChannel, MAX_REPLY_BYTES } from '../../http/http-channel.js';
 import { VimFailure } from '../../vim-failure.js';
 import type { Connection, Credentials } from './connection.js';
 import { failureOfReply, isDeniedByStartUp, type CallInfo } from './failures.js';
@@ -23,6 +20,9 @@ export interface ApiRequest extends CallInfo {
 }
 
 export interface Delegation {
+  server: string;
+  route: ChannelOptions;
+  /** Ask it for each request, since a program can outlast a token. */
   login: Pick<Login, 'current' | 'forget'>;
   /** No message may repeat these. */
   secrets: string[];
@@ -38,13 +38,15 @@ const CONTENT_TYPES: Record<string, string> = {
  */
 export class Transport {
   private readonly login: Login;
+  private readonly route: ChannelOptions;
   private open: { tls: TlsOptions; channel: HttpChannel } | undefined;
 
   constructor(
     private readonly connection: Connection,
-    private readonly limits: ChannelLimits,
+    options: ChannelOptions,
   ) {
-    this.login = new Login(connection, limits);
+    this.login = new Login(connection, options);
+    this.route = { ...options, proxy: connection.proxy };
   }
 
   async json<T>(request: ApiRequest, signal: AbortSignal): Promise<T> {
@@ -70,11 +72,21 @@ export class Transport {
    */
   async delegate(): Promise<Delegation> {
     const { cluster, secrets } = this.connection;
-    await this.limits.addressRule.checkAhead(cluster.server).catch((error: unknown) => {
+    const { login, route } = this;
+    try {
+      checkDestination(cluster.server, route);
+      await route.addressRule.checkAhead(
+        route.proxy ? `http://${route.proxy.host}` : cluster.server,
+      );
+    } catch (error) {
       throw failureOfNetwork(error, `reach ${cluster.server}`);
-    });
-    const { login } = this;
-    return { login, secrets: [...secrets, ...presentedIn(await login.current())] };
+    }
+    return {
+      server: cluster.server,
+      route,
+      login,
+      secrets: [...secrets, ...presentedIn(await login.current())],
+    };
   }
 
   close(): void {
@@ -85,7 +97,7 @@ export class Transport {
   /** A new certificate needs new connections. The calls on the old ones go on to their end. */
   private channelFor(tls: TlsOptions): HttpChannel {
     if (this.open?.tls !== tls) {
-      this.open = { tls, channel: new HttpChannel('kubernetes', tls, this.limits) };
+      this.open = { tls, channel: new HttpChannel('kubernetes', tls, this.route) };
     }
     return this.open.channel;
   }
@@ -96,7 +108,7 @@ export class Transport {
     signal: AbortSignal,
     mayRenewToken = true,
   ): Promise<unknown> {
-    const credentials = await this.login.current();
+    const credentials = await abandonable(this.login.current(), signal);
     const { tls, authorization } = credentials;
     const channel = this.channelFor(tls);
     const config = this.configOf(request, responseType, authorization);

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject } from '@gybe/sol-models';
 import type { WakeSource } from '../../driver.js';
 import type { CallLimiter } from '../../http/call-limiter.js';
 import { failureOfNetwork } from '../../http/failures.js';
-import type { ChannelLimits } from '../../http/http-channel.js';
+import type { ChannelOptions } from '../../http/agents.js';
 import { VimFailure } from '../../vim-failure.js';
 import type { Catalog, Service } from './catalog.js';
 import type { Connection } from './connection.js';
@@ -20,7 +20,7 @@ export interface Limiters {
   uploads: CallLimiter;
 }
 
-export interface CloudOptions extends ChannelLimits {
+export interface CloudOptions extends ChannelOptions {
   logger: Logger;
   limiters: Limiters;
   loginGuard: LoginGuard;

@@ -27,6 +27,9 @@ export function readConnection(vim: VimConnectionInfo): Connection {
   if (interfaceInfo.optional('tokenEndpoint')) {
     throw interfaceInfo.problem('tokenEndpoint', 'is not supported: log in with a password');
   }
+  if (interfaceInfo.optional('proxy_url')) {
+    throw interfaceInfo.problem('proxy_url', 'is only for a Kubernetes cluster');
+  }
   return {
     keystone: keystoneRoot(interfaceInfo.url('endpoint')),
     tls: readTls(interfaceInfo, accessInfo),

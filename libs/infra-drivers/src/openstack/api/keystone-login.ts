@@ -1,3 +1,4 @@
+import { abandonable } from '../../http/abandonable.js';
 import type { HttpChannel } from '../../http/http-channel.js';
 import { VimFailure } from '../../vim-failure.js';
 import { Catalog, type CatalogEntry } from './catalog.js';
@@ -38,12 +39,8 @@ export class KeystoneLogin {
   async current(signal: AbortSignal): Promise<Login> {
     signal.throwIfAborted();
     if (this.kept && Date.now() < this.kept.renewAt) return this.kept.login;
-    const pending = (this.pending ??= this.logIn().finally(() => (this.pending = undefined)));
-    return new Promise((resolve, reject) => {
-      const abandon = () => reject(signal.reason as Error);
-      signal.addEventListener('abort', abandon);
-      void pending.then(resolve, reject).then(() => signal.removeEventListener('abort', abandon));
-    });
+    this.pending ??= this.logIn().finally(() => (this.pending = undefined));
+    return abandonable(this.pending, signal);
   }
 
   /** Drops a login that a service turned down, unless it has been replaced already. */

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { AxiosResponse } from 'axios';
-import { HttpChannel, type ChannelLimits } from '../../http/http-channel.js';
+import type { ChannelOptions } from '../../http/agents.js';
+import { HttpChannel } from '../../http/http-channel.js';
 import { SERVICES, type Service } from './catalog.js';
 import type { Connection } from './connection.js';
 import { failureOfReply } from './failures.js';
@@ -40,7 +41,7 @@ export class Transport {
 
   constructor(
     private readonly connection: Connection,
-    limits: ChannelLimits,
+    limits: ChannelOptions,
     loginGuard: LoginGuard,
   ) {
     const requestTimeoutMs = Math.max(limits.requestTimeoutMs, UPLOAD_IDLE_TIMEOUT_MS);

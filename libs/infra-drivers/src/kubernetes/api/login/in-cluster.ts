@@ -44,7 +44,7 @@ export function podConnection(pod: PodIdentity | undefined): Connection {
     issuer: async () => ({
       token: (await read('token')).trim(),
       tls: { ca: await read('ca.crt') },
-      lifetimeMs: REREAD_MS,
+      expiresAt: Date.now() + REREAD_MS,
     }),
     secrets: [],
   };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ChannelLimits, TlsOptions } from '../../../http/http-channel.js';
+import type { ChannelOptions, TlsOptions } from '../../../http/agents.js';
 import { credentialsOf, type Connection, type Credentials } from '../connection.js';
 
 /** Credentials are renewed when this much of their lifetime has passed. */
@@ -10,10 +10,10 @@ export interface Issued {
   token?: string;
   tls?: Pick<TlsOptions, 'ca' | 'cert' | 'key'>;
   /** Without it, they are used until the cluster turns them down. */
-  lifetimeMs?: number;
+  expiresAt?: number;
 }
 
-export interface IssuerContext extends ChannelLimits {
+export interface IssuerContext extends ChannelOptions {
   /** These are the connection's own. */
   tls: TlsOptions;
   /** Aborts when the connection is closed. */
@@ -31,7 +31,7 @@ export class Login {
 
   constructor(
     private readonly connection: Connection,
-    private readonly limits: ChannelLimits,
+    private readonly limits: ChannelOptions,
   ) {}
 
   /** The `tls` of the result is the same object for as long as the certificates are the same. */
@@ -64,7 +64,8 @@ export class Login {
       tls: before && isDeepStrictEqual(before, tls) ? before : tls,
       authorization: issued.token ? `Bearer ${issued.token}` : fixed.authorization,
     };
-    const renewAt = Date.now() + (issued.lifetimeMs ?? Infinity) * USABLE_SHARE;
+    const now = Date.now();
+    const renewAt = now + ((issued.expiresAt ?? Infinity) - now) * USABLE_SHARE;
     this.held = { credentials, renewAt };
     return credentials;
   }

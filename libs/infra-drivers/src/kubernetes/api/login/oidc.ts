@@ -29,6 +29,6 @@ export function oidcLogin(url: string, form: Record<string, string>): Issuer {
       throw new VimFailure('permanent', `Could not ${attempt.action}: the reply has no id_token`);
     }
     const seconds = typeof lifetime === 'number' ? lifetime : DEFAULT_LIFETIME_SECONDS;
-    return { token, lifetimeMs: seconds * 1000 };
+    return { token, expiresAt: Date.now() + seconds * 1000 };
   };
 }

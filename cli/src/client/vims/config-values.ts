@@ -1,0 +1,9 @@
+// `parseConfigFile` gives every scalar as it is written, so that a password such as `007` survives.
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function isTrue(value: unknown): boolean {
+  return /^(true|yes|y|on)$/i.test(textOf(value) ?? '');
+}
