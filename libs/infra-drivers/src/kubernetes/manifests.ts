@@ -39,10 +39,7 @@ export async function readManifests(
   let manifests: SourcedManifest[] = [];
   for (const file of files) {
     const text = await readArtifact(file);
-    if (text === undefined) {
-      // Tacker's clients expect FAILED_TEMP here, and roll the operation back themselves.
-      throw badPackage(`${file} is not an artifact of the package`, { isRefusal: false });
-    }
+    if (text === undefined) throw missingArtifact(`${file} is not an artifact of the package`);
     manifests = manifests.concat(manifestsIn(text, file, aliases));
     if (manifests.length > MAX_OBJECTS) {
       throw badPackage(`${file}: an instance may have at most ${MAX_OBJECTS} objects`);
@@ -56,8 +53,13 @@ export function manifestsIn(text: string, file: string, aliases?: AliasBudget): 
   return parse(text, file, aliases).map((object) => ({ file, manifest: checked(object, file) }));
 }
 
-export function badPackage(message: string, { isRefusal = true } = {}): VimFailure {
-  return new VimFailure('permanent', `${message}.`, { status: 400, isRefusal });
+export function badPackage(message: string): VimFailure {
+  return new VimFailure('permanent', `${message}.`, { status: 400, isRefusal: true });
+}
+
+/** Tacker's clients expect FAILED_TEMP for this, and roll the operation back themselves. */
+export function missingArtifact(message: string): VimFailure {
+  return new VimFailure('permanent', `${message}.`, { status: 400 });
 }
 
 function parse(text: string, file: string, aliases?: AliasBudget): JsonObject[] {

@@ -5,6 +5,7 @@ import { waitFor, type StepContext, type StepOutcome } from '../../driver.js';
 import { CallLimiter } from '../../http/call-limiter.js';
 import type { InstanceReader, StepClient } from '../../kubernetes/api/client.js';
 import { toYamlJson } from '../../kubernetes/api/transport.js';
+import { missingArtifact } from '../../kubernetes/manifests.js';
 import { releaseNameOf } from '../../kubernetes/ownership.js';
 import { VimSlots } from '../../vim-slots.js';
 import type { ReleaseSpec } from '../plan-data.js';
@@ -234,7 +235,7 @@ async function unpackChart(
 ): Promise<string> {
   const copy = async (source: string, destination: string) => {
     if (await extract(vnfdId, source, destination, project)) return;
-    throw new Problem(400, `helm_chart_path: the package has no file or folder '${source}'.`);
+    throw missingArtifact(`helm_chart_path: the package has no file or folder '${source}'`);
   };
   const chart = join(folder, 'chart');
   if (!Array.isArray(path)) {
