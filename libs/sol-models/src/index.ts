@@ -24,6 +24,7 @@ export * from './lcm/resource-handles.js';
 export * from './lcm/resources.js';
 export * from './lcm/unserved-fields.js';
 export * from './lcm/v1.js';
+export { keepingV1Id, v1IdOf, withoutV1Id } from './lcm/v1-ids.js';
 export * from './lcm/vim-connection.js';
 export * from './lcm/vnf-endpoints.js';
 export * from './lcm/vnfcs.js';

@@ -1,4 +1,11 @@
-import { Problem, vnfcInfoId, type VnfLcmOpOcc } from '@gybe/sol-models';
+import {
+  keepingV1Id,
+  Problem,
+  vnfcInfoId,
+  withoutV1Id,
+  type VnfcResourceInfo,
+  type VnfLcmOpOcc,
+} from '@gybe/sol-models';
 import { listSteps, type DecryptedInstance, type Transaction } from '@gybe/store';
 import { causeKey } from '../alarms/alarms.js';
 import { healAlarmKeys, ownFault } from '../alarms/own-alarms.js';
@@ -49,7 +56,11 @@ export const heal: Operation<'HEAL'> = {
       },
       context,
     );
-    const plan = { steps, notes, outcome: { ...before, deployment } };
+    const instance = withEachVnfc(before, (vnfc) => {
+      if (scope === 'all') return withoutV1Id(vnfc);
+      return named.has(vnfcInfoId(vnfc)) ? keepingV1Id(vnfc) : vnfc;
+    });
+    const plan = { steps, notes, outcome: { ...before, instance, deployment } };
     if (scope === 'named') return plan;
     return withSizeRestored(plan, planning, { mayRemove: scope === 'all' });
   },
@@ -85,6 +96,15 @@ export const heal: Operation<'HEAL'> = {
     );
   },
 };
+
+function withEachVnfc(
+  record: DecryptedInstance,
+  change: (vnfc: VnfcResourceInfo) => VnfcResourceInfo,
+) {
+  const info = instantiatedInfo(record);
+  const vnfcResourceInfo = info.vnfcResourceInfo?.map(change);
+  return { ...record.instance, instantiatedVnfInfo: { ...info, vnfcResourceInfo } };
+}
 
 /**
  * Returns the size at which to restore each VDU's workload. A heal of VNFCs keeps the size that was

@@ -24,6 +24,8 @@ const KnownMetadata = Fields({
   fault: Optional(ServerFault),
   /** The id that the instance's `VDU_VNFc_mapping` gives this VNFC's place. */
   vnfc_info_id: Optional(Type.String()),
+  /** The id that v1 shows, if this VNFC has replaced another in a heal. */
+  v1_id: Optional(Type.String()),
 });
 
 export const VnfcResourceInfo = Fields({

@@ -1,8 +1,9 @@
 import type { TObject, TProperties } from '@sinclair/typebox';
 import { isJsonObject, type JsonObject } from '../json.js';
-import type { VnfInstance } from './instance.js';
-import type { VnfLcmOpOcc } from './operation.js';
+import type { InstantiatedVnfInfo, VnfInstance } from './instance.js';
+import type { AffectedVnfc, VnfLcmOpOcc } from './operation.js';
 import { rewrite, vimConnectionIdOf, withVimConnectionId } from './resource-handles.js';
+import { affectedInV1, v1IdOf } from './v1-ids.js';
 import { KUBERNETES_VIM_TYPE } from './vim-connection.js';
 
 // Records are kept in the terms of v2. These put them in those of SOL003 2.6.1 and Tacker's v1.
@@ -14,11 +15,25 @@ export function instanceInV1(instance: VnfInstance): Resource {
   if (instance.instantiationState !== 'INSTANTIATED' || !instantiatedVnfInfo) return attributes;
 
   const { maxScaleLevels, metadata: { namespace, tenant } = {}, ...info } = instantiatedVnfInfo;
-  const deployed = { vimConnectionInfo, instantiatedVnfInfo: info };
+  const deployed = { vimConnectionInfo, instantiatedVnfInfo: vnfcsInV1(info) };
   return {
     ...attributes,
     ...(inV1(withVimConnectionId(deployed, vimConnectionIdOf(instance))) as JsonObject),
     ...(namespace !== undefined && { metadata: { ...instance.metadata, namespace, tenant } }),
+  };
+}
+
+function vnfcsInV1(info: InstantiatedVnfInfo): InstantiatedVnfInfo {
+  const { vnfcResourceInfo, vnfcInfo = [] } = info;
+  if (!vnfcResourceInfo) return info;
+  const ids = new Map(vnfcResourceInfo.map((vnfc) => [vnfc.id, v1IdOf(vnfc)]));
+  return {
+    ...info,
+    vnfcResourceInfo: vnfcResourceInfo.map((vnfc) => ({ ...vnfc, id: v1IdOf(vnfc) })),
+    vnfcInfo: vnfcInfo.map((vnfc) => ({
+      ...vnfc,
+      vnfcResourceInfoId: ids.get(vnfc.vnfcResourceInfoId) ?? vnfc.vnfcResourceInfoId,
+    })),
   };
 }
 
@@ -64,6 +79,8 @@ function inV1(value: unknown): unknown {
     if (name === 'vimConnectionInfo' && isJsonObject(field)) {
       return Object.entries(field).flatMap(([id, vim]) => (vim ? { id, ...vim } : []));
     }
+    if (name === 'affectedVnfcs' && Array.isArray(field))
+      return affectedInV1(field as AffectedVnfc[]);
     if (name === 'affectedVirtualLinks' && Array.isArray(field)) {
       return field.map((link: JsonObject) => ({
         virtualLinkDescId: link.vnfVirtualLinkDescId,

@@ -6,18 +6,19 @@ import {
 } from './instance.js';
 import type { AffectedVnfc } from './operation.js';
 import { withoutEmptyLists } from './resources.js';
+import { withV1Ids } from './v1-ids.js';
 
 /**
- * Replaces the VNFC lists. A VNFC that stays keeps its configurable properties. Those that are
- * `absent` are listed last, as STOPPED.
+ * Replaces the VNFC lists. A VNFC that stays keeps its configurable properties and its id on v1.
+ * Those that are `absent` are listed last, as STOPPED.
  */
 export function withVnfcs(
   info: InstantiatedVnfInfo,
   present: VnfcResourceInfo[],
   absent: VnfcResourceInfo[] = [],
 ): InstantiatedVnfInfo {
-  const { vnfcResourceInfo, vnfcInfo = [], ...rest } = info;
-  const vnfcs = [...present, ...absent];
+  const { vnfcResourceInfo = [], vnfcInfo = [], ...rest } = info;
+  const vnfcs = withV1Ids(vnfcResourceInfo, [...present, ...absent]);
   if (vnfcs.length === 0) return rest;
   const known = new Map(vnfcInfo.map((vnfc) => [vnfc.id, vnfc]));
   const describe = (vnfc: VnfcResourceInfo, index: number): VnfcInfo => ({

@@ -7,6 +7,7 @@ import {
   requestValidator,
   schemaInV1,
   toVimMap,
+  v1IdOf,
   vnfcInfoId,
   VnfInfoModificationRequest,
   type HealVnfRequest,
@@ -121,7 +122,7 @@ async function translateModification(view: StoreView, body: unknown) {
 /** v1 names a VNFC by the id in `vnfcResourceInfo`. */
 function withVnfcInfoIds(instance: VnfInstance, request: HealVnfRequest): HealVnfRequest {
   const vnfcs = instance.instantiatedVnfInfo?.vnfcResourceInfo ?? [];
-  const ids = new Map(vnfcs.map((vnfc) => [vnfc.id, vnfcInfoId(vnfc)]));
+  const ids = new Map(vnfcs.map((vnfc) => [v1IdOf(vnfc), vnfcInfoId(vnfc)]));
   const vnfcInstanceId = request.vnfcInstanceId?.map((id) => ids.get(id) ?? id);
   return vnfcInstanceId ? { ...request, vnfcInstanceId } : request;
 }
