@@ -244,12 +244,18 @@ importers:
       jose:
         specifier: 6.3.1
         version: 6.3.1
+      js-yaml:
+        specifier: 4.3.3
+        version: 4.3.3
       node-diff3:
         specifier: 4.0.0
         version: 4.0.0
       p-limit:
         specifier: 6.2.0
         version: 6.2.0
+      semver:
+        specifier: 7.8.6
+        version: 7.8.6
       socks:
         specifier: 2.8.11
         version: 2.8.11
@@ -266,6 +272,12 @@ importers:
       '@gybe/test-kit':
         specifier: workspace:*
         version: link:../../test-kit
+      '@types/js-yaml':
+        specifier: 4.0.9
+        version: 4.0.9
+      '@types/semver':
+        specifier: 7.8.0
+        version: 7.8.0
 
   libs/lifecycle:
     dependencies:
@@ -525,6 +537,9 @@ importers:
 
   test-e2e:
     devDependencies:
+      '@gybe/csar':
+        specifier: workspace:*
+        version: link:../libs/csar
       '@gybe/local-cluster':
         specifier: workspace:*
         version: link:../libs/local-cluster
@@ -1609,6 +1624,9 @@ packages:
 
   '@types/retry@0.12.5':
     resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
+
+  '@types/semver@7.8.0':
+    resolution: {integrity: sha512-1mAINjtQCXXeLkJ9ehXkwOcBpqtLxiVtKhpUf83DdRNdQKV0iXZpaHYqRr7nj+wvxuJzoAmAwXI+sCNMv1CzLQ==}
 
   '@types/send@1.2.1':
     resolution: {integrity: sha512-arsCikDvlU99zl1g69TcAB3mzZPpxgw0UQnaHeC1Nwb015xp8bknZv5rIfri9xTOcMuaVgvabfIRA7PSZVuZIQ==}
@@ -5022,6 +5040,8 @@ snapshots:
   '@types/range-parser@1.2.7': {}
 
   '@types/retry@0.12.5': {}
+
+  '@types/semver@7.8.0': {}
 
   '@types/send@1.2.1':
     dependencies:

@@ -1,4 +1,9 @@
-import { keyOfPath, mergeValues, withParameters } from '@gybe/infra-drivers/package-readers';
+import {
+  keyOfPath,
+  mergeValues,
+  readSetLine,
+  withParameters,
+} from '@gybe/infra-drivers/package-readers';
 import { parseValuesFile, type JsonObject } from '@gybe/sol-models';
 import { readTextOrStdin } from '../client/text-file.js';
 
@@ -13,9 +18,6 @@ export interface ValuesOptions {
 
 /** A key is a path such as `a.b[0].c`, with a backslash before a dot inside a name. */
 type Setting = [key: string, value: unknown];
-
-const PAIR = /((?:\\.|[^\\=,])+)=(?:\{((?:\\.|[^\\}])*)\}|(?!\{)((?:\\.|[^\\,])*))(?:,|$)/gsy;
-const ITEM = /((?:\\.|[^\\,])*),/gs;
 
 export const NO_CHART = 'Values are for a Helm chart, and this deploys none.';
 
@@ -85,24 +87,23 @@ export function parametersOf(values: JsonObject): { helm_parameters?: JsonObject
   return { helm_parameters: Object.fromEntries(settings), helm_parameters_typed: true };
 }
 
-/** See https://helm.sh/docs/intro/using_helm/#the-format-and-limitations-of---set */
 async function readPairs(flag: string, lines: string[], read: (text: string) => unknown) {
-  const valueOf = (text: string) => read(text.replace(/\\(.)/gs, '$1'));
   const settings: Setting[] = [];
   for (const line of lines) {
-    const pairs = [...line.matchAll(PAIR)];
-    if (line === '' || pairs.map(([pair]) => pair).join('') !== line) {
+    const { pairs, isWhole } = readSetLine(line);
+    if (!isWhole) {
       // The rest of the line may be part of a password, so only a key is repeated.
-      const key = pairs.at(-1)?.[1];
+      const key = pairs.at(-1)?.[0];
       throw new Error(
         `${flag} takes key=value or key={a,b}, with commas between several` +
           `${key ? `, and what follows ${key} is neither` : ''}. Write a comma in a value as \\,`,
       );
     }
-    for (const [, key = '', list, scalar = ''] of pairs) {
-      const items = list ? [...`${list},`.matchAll(ITEM)].map(([, item = '']) => item) : [];
-      const value = list === undefined ? valueOf(scalar) : Promise.all(items.map(valueOf));
-      settings.push([key, await value]);
+    for (const [key, value] of pairs) {
+      settings.push([
+        key,
+        await (Array.isArray(value) ? Promise.all(value.map((item) => read(item))) : read(value)),
+      ]);
     }
   }
   return settings;

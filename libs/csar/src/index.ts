@@ -3,7 +3,7 @@ export * from './derive-params.js';
 export * from './extract-path.js';
 export * from './inspect-csar.js';
 export * from './open-csar.js';
-export { repackWrapper, withArchive, type Archive } from './archive.js';
+export { MAX_TEXT_BYTES, repackWrapper, withArchive, type Archive } from './archive.js';
 export { META_FILE, readLayout } from './layout.js';
 export * from './chart-archive.js';
 export { FLAVOUR_ID } from './write-descriptor.js';

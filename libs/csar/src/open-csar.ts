@@ -1,8 +1,9 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { packagePath, readVnfd } from '@gybe/sol-models';
-import type { PackageFiles, SoftwareImage, Vnfd } from '@gybe/sol-models';
+import { isUrl, packagePath, readVnfd } from '@gybe/sol-models';
+import type { Checksum, PackageFiles, SoftwareImage, Vnfd } from '@gybe/sol-models';
 import { withArchive, withZip, type Directory } from './archive.js';
+import type { DeclaredArtifact } from './declared-artifacts.js';
 import { readLayout } from './layout.js';
 
 /** Holds no file handle, so it can be kept for as long as its zip stays in place. */
@@ -20,6 +21,8 @@ export interface Csar {
    * @throws SourceError if the file is too large or is not text.
    */
   readArtifact: (path: string) => Promise<string | undefined>;
+  /** These are the artifacts that the package declares by URL, each with its hash if it gives one. */
+  externalArtifacts: ReadonlyMap<string, Checksum | undefined>;
 }
 
 /** Opens a package that has passed `inspectCsar`. Hashes are not checked again. */
@@ -35,8 +38,18 @@ export function openCsar(zipPath: string): Promise<Csar> {
       softwareImages,
       files: fileReader({ source, files }),
       readArtifact: artifactReader({ source, files: new Map(served) }),
+      externalArtifacts: externalAmong(artifacts),
     };
   });
+}
+
+/** TOSCA.meta and the manifest may both name a URL, and only one of them its hash. */
+function externalAmong(artifacts: readonly DeclaredArtifact[]): Csar['externalArtifacts'] {
+  const external = new Map<string, Checksum | undefined>();
+  for (const { path, checksum } of artifacts) {
+    if (isUrl(path)) external.set(path, checksum ?? external.get(path));
+  }
+  return external;
 }
 
 function fileReader(directory: Directory): Csar['files'] {

@@ -200,8 +200,8 @@ export interface ObjectChange {
 /** This tells the cluster model where an instance is in its VIM. */
 export interface Footprint {
   namespace?: string;
-  /** This is the name of the instance's Helm release, if it was given one. */
-  releaseName?: string;
+  /** These are the names of the instance's Helm releases, unless it has one with Tacker's name. */
+  releaseNames?: string[];
   /**
    * A workload that is a single VNFC, as a server is, has its `vnfcId`. One outside the instance's
    * namespace has its own.

@@ -1,4 +1,5 @@
 export * from './driver.js';
+export { ExternalFiles } from './external-files.js';
 export * from './plan-request.js';
 export * from './vim-failure.js';
 export { VimSlots } from './vim-slots.js';
@@ -8,6 +9,7 @@ export { createKubernetesDriver } from './kubernetes/driver.js';
 export { withPrometheusRule } from './kubernetes/prometheus-rule.js';
 export { createHelmDriver } from './helm/driver.js';
 export { appliedManifests, withCharts } from './helm/with-charts.js';
+export { readSetLine } from './helm/values.js';
 export { redact } from './redact.js';
 export { withWorkspace } from './helm/program/process.js';
 export { mergeDiff } from './kubernetes/merge.js';

@@ -5,6 +5,6 @@ export { parseRendered } from './helm/release/objects.js';
 export { readManifests } from './kubernetes/manifests.js';
 export { readNamespace } from './kubernetes/parameters.js';
 export { readBaseHot } from './openstack/template/base-hot.js';
-export { keyOfPath, mergeValues, withParameters } from './helm/values.js';
+export { keyOfPath, mergeValues, readSetLine, withParameters } from './helm/values.js';
 export { toYamlJson } from './kubernetes/api/transport.js';
 export { redactEnds } from './redact.js';

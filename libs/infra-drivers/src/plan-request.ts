@@ -1,5 +1,6 @@
 import type {
   AlertedVnfc,
+  Checksum,
   Flavour,
   Granted,
   JsonObject,
@@ -43,6 +44,8 @@ export interface InstantiateRequest {
   vdus: { vdu: Vdu; count?: number }[];
   aspects?: Flavour['aspects'];
   additionalParams: JsonObject;
+  /** If set, `helm_chart_path` is the URL of a chart in a repository, which lists this for it. */
+  chartChecksum?: Checksum;
   /** This is the provisional record of an earlier attempt, which may be another driver's. */
   leftBehind?: unknown;
   /** Returns the text of a file of the package, or `undefined` if it declares no such artifact. */

@@ -1,10 +1,18 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { extractAll, extractPath, openCsar, type Csar } from '@gybe/csar';
-import { Problem } from '@gybe/sol-models';
+import {
+  extractAll,
+  extractPath,
+  MAX_CHART_BYTES,
+  MAX_TEXT_BYTES,
+  openCsar,
+  type Csar,
+} from '@gybe/csar';
+import type { ExternalFiles } from '@gybe/infra-drivers';
+import { decodeText, isUrl, Problem } from '@gybe/sol-models';
 import { findPackageByVnfd, newId, readChunk, type Store } from '@gybe/store';
 import { LRUCache } from 'lru-cache';
 import { DAY_MS } from './service.js';
@@ -20,11 +28,13 @@ export class PackageLibrary {
   constructor(
     private readonly store: Store,
     private readonly folder: string,
+    private readonly external: Pick<ExternalFiles, 'read'>,
   ) {}
 
+  /** Its `readArtifact` also fetches what the package declares by URL. */
   async open(vnfdId: string, project: string): Promise<Csar> {
     const { hash, file } = await this.#fetch(vnfdId, project);
-    const opened = this.#opened.get(hash) ?? openCsar(file);
+    const opened = this.#opened.get(hash) ?? this.#openFile(file);
     this.#opened.set(hash, opened);
     return opened.catch((error: unknown) => {
       this.#opened.delete(hash);
@@ -32,19 +42,45 @@ export class PackageLibrary {
     });
   }
 
-  /** Copies a file or a folder out of a package. False if it has none at `path`. */
+  /** Copies a file or a folder out of a package, or from a URL that it declares. False if it has none at `path`. */
   async extract(
     vnfdId: string,
     path: string,
     destination: string,
     project: string,
   ): Promise<boolean> {
-    return extractPath((await this.#fetch(vnfdId, project)).file, path, destination);
+    if (!isUrl(path))
+      return extractPath((await this.#fetch(vnfdId, project)).file, path, destination);
+    const content = await this.#readExternal(
+      await this.open(vnfdId, project),
+      path,
+      MAX_CHART_BYTES,
+    );
+    if (content) await writeFile(destination, content);
+    return content !== undefined;
   }
 
   /** Copies all of a package but its disk images. */
   async extractAll(vnfdId: string, destination: string, project: string): Promise<void> {
     await extractAll((await this.#fetch(vnfdId, project)).file, destination);
+  }
+
+  async #openFile(file: string): Promise<Csar> {
+    const csar = await openCsar(file);
+    return {
+      ...csar,
+      readArtifact: async (path) => {
+        const content = await this.#readExternal(csar, path, MAX_TEXT_BYTES);
+        return content ? decodeText(content, path) : csar.readArtifact(path);
+      },
+    };
+  }
+
+  async #readExternal({ externalArtifacts }: Csar, url: string, maxBytes: number) {
+    if (!externalArtifacts.has(url)) return undefined;
+    const checksum = externalArtifacts.get(url);
+    if (checksum) return this.external.read(url, checksum, maxBytes);
+    throw new Problem(422, `The package must declare the Algorithm and Hash of ${url}.`);
   }
 
   async #fetch(vnfdId: string, project: string): Promise<{ hash: string; file: string }> {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ExternalFiles } from '@gybe/infra-drivers';
 import {
   answerAdoptions,
   answerCapabilities,
@@ -38,8 +39,10 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
   const context = { ...given, logger: given.logger.child({ conductorId }) };
   const { settings, store, bus, logger, metrics } = context;
   const granting = grantingIn(context);
-  const library = new PackageLibrary(store, join(settings.dataDir, 'packages'));
-  const { drivers, models, feeds } = await createDrivers(settings, logger, library);
+  const cache = join(settings.dataDir, 'packages');
+  const external = new ExternalFiles(context.http, cache);
+  const library = new PackageLibrary(store, cache, external);
+  const { drivers, models, feeds } = await createDrivers(settings, logger, { library, external });
   const policy = await loadRetryPolicy(settings, drivers, logger);
   const scripts = settings.allowPackageCode
     ? { program: settings.pythonProgram, timeoutMs: settings.hookTimeoutSeconds * 1000, library }

@@ -13,6 +13,7 @@ import {
   withCharts,
   withPrometheusRule,
   type Driver,
+  type ExternalFiles,
 } from '@gybe/infra-drivers';
 import type { PackageLibrary } from '@gybe/lifecycle';
 import { AddressRule, type Logger, type Settings, type Stoppable } from '@gybe/service-kit';
@@ -28,7 +29,11 @@ import {
 export type Drivers = ReadonlyMap<string, Driver>;
 
 /** The drivers, and the cluster models that share their connections and watches. */
-export async function createDrivers(settings: Settings, logger: Logger, library: PackageLibrary) {
+export async function createDrivers(
+  settings: Settings,
+  logger: Logger,
+  { library, external }: { library: PackageLibrary; external: ExternalFiles },
+) {
   const options = {
     logger,
     addressRule: new AddressRule(settings),
@@ -47,6 +52,8 @@ export async function createDrivers(settings: Settings, logger: Logger, library:
     concurrency: settings.helmConcurrency,
     timeoutMs: Math.ceil(settings.helmTimeoutSeconds * 1000),
     extract: library.extract.bind(library),
+    external,
+    requiresSignature: settings.requireSignedPackages,
   };
   const openStack = {
     openPackage: library.open.bind(library),

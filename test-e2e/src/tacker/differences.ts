@@ -6,7 +6,7 @@ export const DIFFERENCES: Record<string, RegExp> = {
     /: adds (?:\[\])?\/_links\/(?:cancel|changeCurrentVnfPkg|changeFlavour|operate|scaleToLevel|vnfd)\b/,
   'The link `changeExtConn`': /: lacks (?:\[\])?\/_links\/changeExtConn\b/,
   "A VNFC's `metadata`":
-    /: adds \S*(?:vnfcResourceInfo|affectedVnfcs)\[\]\/metadata\/(?:uid|namespace) /,
+    /: adds \S*(?:vnfcResourceInfo|affectedVnfcs)\[\]\/metadata\/(?:uid|namespace|v1_id) /,
   "An affected resource's handle": /: adds \S*affectedVnfcs\[\]\/computeResource\/vimConnectionId /,
   '`softwareImages`': /: adds \/softwareImages array$/,
   'Bad JSON': /^api\/0(?:29|75)-.*: status 400$/,

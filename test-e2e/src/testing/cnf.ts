@@ -23,6 +23,12 @@ export function workload(kind: string, name: string, image = 'test.invalid/app:1
   return { apiVersion: 'apps/v1', kind, metadata: { name }, spec };
 }
 
+interface MoreContents {
+  files?: Record<string, string | Buffer>;
+  /** Further blocks of TOSCA.meta. */
+  declared?: string;
+}
+
 /**
  * A package in which each workload is a VDU of its own name, with `replicas` instances, and with
  * an aspect of that name that adds one a step, up to level 20.
@@ -31,6 +37,7 @@ export function buildPackage(
   manifests: Manifest[],
   replicas = 1,
   vnfdId = randomUUID(),
+  { files = {}, declared = '' }: MoreContents = {},
 ): Promise<Buffer> {
   const names = manifests
     .filter(({ kind }) => /^(Pod|Deployment|.*Set)$/.test(kind))
@@ -91,11 +98,13 @@ export function buildPackage(
       'Entry-Definitions: Definitions/vnfd.yaml\n',
       `Name: ${MANIFEST}\nAlgorithm: SHA-256`,
       `Hash: ${createHash('sha256').update(manifest).digest('hex')}\n`,
+      ...(declared ? [declared] : []),
     ].join('\n'),
     'Definitions/vnfd.yaml': stringify(vnfd),
     [MANIFEST]: manifest,
     [`${CHART}/Chart.yaml`]: 'apiVersion: v2\nname: all\nversion: 1.0.0\n',
     [`${CHART}/templates/all.yaml`]: manifest,
+    ...files,
   });
 }
 

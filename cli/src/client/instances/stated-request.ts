@@ -116,10 +116,10 @@ export async function requireNamedFiles(
   const missing = (what: string, known: string[]) =>
     new Error(`The package declares no ${what}. It has: ${known.join(', ') || 'none'}.`);
   for (const path of manifest) {
-    if ((await csar.readArtifact(path)) !== undefined) continue;
+    if (csar.externalArtifacts.has(path) || (await csar.readArtifact(path)) !== undefined) continue;
     throw missing(`manifest ${path}`, [...new Set(contents.objects.map(({ file }) => file))]);
   }
-  if (chart === undefined) return;
+  if (chart === undefined || csar.externalArtifacts.has(chart)) return;
   const forms = [packagePath(chart), packagePath(`${chart}/Chart.yaml`)];
   if (!forms.some((path) => csar.files.paths.has(path))) {
     throw missing(`chart ${chart}`, contents.charts);

@@ -33,6 +33,7 @@ import {
   type HelmPlanContext,
   type HelmStepContext,
 } from './program/helm.js';
+import { withReleaseLists } from './release-list/driver.js';
 import { readReleaseDrift } from './release/drift.js';
 import { adoptedRelease, findForeign, releaseIn, releaseOf } from './release/ownership.js';
 import { awaitRelease, letJobsExpire } from './steps/await-release.js';
@@ -105,13 +106,14 @@ export function createHelmDriver(
     footprint(deployment) {
       const { releaseName, managedBy, kept = [] } = deployment;
       const { compared = [], ...footprint } = footprintOf(deployment);
-      if (managedBy) return { ...footprint, releaseName };
+      const releaseNames = releaseName === undefined ? undefined : [releaseName];
+      if (managedBy) return { ...footprint, releaseNames };
       // The Kubernetes driver's instances come here too, and those of manifests have no chart.
       const hasRelease = 'chart' in deployment;
-      return { ...footprint, releaseName, compared: [...compared, ...kept], hasRelease };
+      return { ...footprint, releaseNames, compared: [...compared, ...kept], hasRelease };
     },
   };
-  return waitingForSlots(driver, helm);
+  return withReleaseLists(waitingForSlots(driver, helm), options.helm);
 }
 
 function waitingForSlots(driver: Driver, helm: Helm): Driver {

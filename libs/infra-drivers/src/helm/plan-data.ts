@@ -1,4 +1,4 @@
-import type { JsonObject, PlannedStep } from '@gybe/sol-models';
+import type { Checksum, JsonObject, PlannedStep } from '@gybe/sol-models';
 import type { Plan } from '../driver.js';
 import type { ReleaseId } from '../kubernetes/api/client.js';
 import type { ObjectRef } from '../kubernetes/api/resources.js';
@@ -17,8 +17,11 @@ import type {
 /** This is all that Helm needs to make a revision. The chart itself stays in its package. */
 export interface ReleaseSpec {
   namespace: string;
-  /** Several paths are installed together, as the subcharts of one release. */
-  chart: { vnfdId: string; path: string | string[] };
+  /**
+   * Several paths are installed together, as the subcharts of one release. With a `checksum`, the path
+   * is a URL in a repository.
+   */
+  chart: { vnfdId: string; path: string | string[]; checksum?: Checksum };
   values: JsonObject;
 }
 

@@ -14,6 +14,9 @@ const MAX_VALUES = 500_000;
 /** Helm reads a number in a values file as a float, and prints this one as `1e+06`. */
 const FIRST_MISPRINTED = 1_000_000;
 
+const PAIR = /((?:\\.|[^\\=,])+)=(?:\{((?:\\.|[^\\}])*)\}|(?!\{)((?:\\.|[^\\,])*))(?:,|$)/gsy;
+const ITEM = /((?:\\.|[^\\,])*),/gs;
+
 type Path = (string | number)[];
 
 /**
@@ -67,6 +70,20 @@ export function readPath(key: string, field: string): Path {
     throw invalid(`has an index above ${MAX_INDEX}`);
   }
   return path;
+}
+
+/**
+ * Reads an argument of `--set` as far as it is well formed, and types nothing. See
+ * https://helm.sh/docs/intro/using_helm/#the-format-and-limitations-of---set
+ */
+export function readSetLine(line: string) {
+  const unescaped = (text = '') => text.replace(/\\(.)/gs, '$1');
+  const matches = [...line.matchAll(PAIR)];
+  const pairs = matches.map(([, key = '', list, scalar]): [string, string | string[]] => {
+    const items = list ? [...`${list},`.matchAll(ITEM)].map(([, item]) => unescaped(item)) : [];
+    return [key, list === undefined ? unescaped(scalar) : items];
+  });
+  return { pairs, isWhole: line !== '' && matches.map(([pair]) => pair).join('') === line };
 }
 
 /** The reverse of `readPath`, for a path without an index. */

@@ -1,7 +1,14 @@
-import { isAdoption, isJsonObject, Problem, type JsonObject } from '@gybe/sol-models';
+import {
+  isAdoption,
+  isJsonObject,
+  namesReleaseList,
+  Problem,
+  type JsonObject,
+} from '@gybe/sol-models';
 import type { Driver } from '../driver.js';
 import type { PlanRequest } from '../plan-request.js';
 import { isKubernetesDeployment } from '../kubernetes/inventory.js';
+import { releasesIn } from './release-list/record.js';
 
 /**
  * This wraps every step of a Helm plan, because the Helm driver undoes even the Kubernetes driver's
@@ -63,14 +70,16 @@ export function appliedManifests(deployment: unknown): JsonObject {
 function needsHelm(request: PlanRequest): boolean {
   const namesChart =
     'additionalParams' in request && 'helm_chart_path' in (request.additionalParams ?? {});
-  if (request.operation === 'INSTANTIATE')
-    return namesChart || isAdoption(request.additionalParams);
+  if (request.operation === 'INSTANTIATE') {
+    const { additionalParams } = request;
+    return namesChart || isAdoption(additionalParams) || namesReleaseList(additionalParams);
+  }
   if (isRelease(request.deployment) || !namesChart) return isRelease(request.deployment);
   throw new Problem(422, 'An instance that was made from manifests cannot become a Helm release.');
 }
 
 function isRelease(deployment: unknown): boolean {
-  return isJsonObject(deployment) && 'chart' in deployment;
+  return releasesIn(deployment).length > 0;
 }
 
 function isChartStep(data: unknown): data is ChartStep {

@@ -159,7 +159,7 @@ export interface Claim {
   instanceId: string;
   vduId: string;
   vnfcId?: string;
-  releaseName?: Footprint['releaseName'];
+  releaseNames?: Footprint['releaseNames'];
 }
 
 export interface Owner {

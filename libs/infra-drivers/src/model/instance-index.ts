@@ -33,7 +33,7 @@ export class InstanceIndex {
     this.byInstance.set(instanceId, (this.byInstance.get(instanceId) ?? new Set()).add(watched));
     for (const { vduId, vnfcId, ...workload } of footprint.workloads) {
       const key = claimKey({ namespace: footprint.namespace, ...workload });
-      const claim = { instanceId, vduId, vnfcId, releaseName: footprint.releaseName, watched };
+      const claim = { instanceId, vduId, vnfcId, releaseNames: footprint.releaseNames, watched };
       this.claims.set(key, [claim, ...(this.claims.get(key) ?? [])]);
     }
     for (const key of keysIn(footprint))

@@ -2,6 +2,7 @@ import type { ChangePackageRequest, ModifyRequest } from '@gybe/infra-drivers';
 import {
   carriedSize,
   flavourOf,
+  namesReleaseList,
   isStopped,
   Problem,
   selfSizedLevels,
@@ -20,7 +21,7 @@ const MANIFESTS = 'lcm-kubernetes-def-files';
 
 /** What a flavour's `Mciop` nodes deploy, as the parameters that say so, unless the request does. */
 export function withMciops({ id, mciops }: Flavour, params: JsonObject = {}): JsonObject {
-  if (!mciops || CHART in params || MANIFESTS in params) return params;
+  if (!mciops || CHART in params || MANIFESTS in params || namesReleaseList(params)) return params;
   const { charts, manifests } = mciops;
   if (charts.length > 0 && manifests.length > 0) {
     throw new Problem(422, `The Mciop nodes of flavour ${id} mix charts with plain manifests.`);

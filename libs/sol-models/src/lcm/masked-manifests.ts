@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '../json.js';
 import type { VnfInstance } from './instance.js';
+import { RELEASE_LIST } from './releases.js';
 import { toVimMap, vimsWithoutCredentials } from './requested-vims.js';
 import type { ChangeCurrentVnfPkgRequest, LcmRequest } from './requests.js';
 import type { VimConnectionInfo } from './vim-connection.js';
@@ -96,7 +97,9 @@ export function maskStackValues(nfv: unknown, which: 'given' | 'named'): unknown
 export function publicParams(request: LcmRequest): JsonObject {
   const params =
     request.operation === 'CHANGE_VNFPKG' ? withoutLogins(request.params) : request.params;
-  const shown = withoutEndpointLogins(withoutStackSecrets(withoutHelmValues(params)));
+  const shown = withoutEndpointLogins(
+    withoutStackSecrets(withoutSetLines(withoutHelmValues(params))),
+  );
   if (!('vimConnectionInfo' in params) || !params.vimConnectionInfo) return shown;
   const vims = toVimMap<Partial<VimConnectionInfo> | null>(params.vimConnectionInfo);
   return { ...shown, vimConnectionInfo: vimsWithoutCredentials(vims) };
@@ -126,4 +129,17 @@ function withoutHelmValues(params: JsonObject): JsonObject {
     ? Object.fromEntries(Object.keys(values).map((key) => [key, MASK]))
     : MASK;
   return { ...params, additionalParams: { ...additionalParams, helm_parameters: masked } };
+}
+
+/** Tacker's v1 has the values in each release's `helmparameter`, of which only the keys are shown. */
+function withoutSetLines(params: JsonObject): JsonObject {
+  const { additionalParams } = params;
+  if (!isJsonObject(additionalParams) || !(RELEASE_LIST in additionalParams)) return params;
+  const maskLine = (line: unknown) => (/^[^=]+=/.exec(String(line))?.[0] ?? '') + MASK;
+  const list = additionalParams[RELEASE_LIST];
+  const masked = [list].flat().map((entry) => {
+    if (!isJsonObject(entry) || entry.helmparameter === undefined) return entry;
+    return { ...entry, helmparameter: [entry.helmparameter].flat().map(maskLine) };
+  });
+  return { ...params, additionalParams: { ...additionalParams, [RELEASE_LIST]: masked } };
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json.js';
-import type { VnfInstance } from './instance.js';
+import { isSwitchedOn, type VnfInstance } from './instance.js';
 import type { LcmRequest } from './requests.js';
 
 // A Helm release that runs already comes to Gybe by an instantiation, and leaves it by a termination.
@@ -13,6 +13,13 @@ export const DISOWNING: LcmRequest = {
 /** Tells whether an instantiation with these `additionalParams` takes a release as it finds it. */
 export function isAdoption(additionalParams: JsonObject = {}): boolean {
   return additionalParams.helm_adopt === true || additionalParams.helm_observe === true;
+}
+
+/** In Tacker's v1, this one of the `additionalParams` lists the releases to install. */
+export const RELEASE_LIST = 'using_helm_install_param';
+
+export function namesReleaseList(additionalParams: JsonObject = {}): boolean {
+  return RELEASE_LIST in additionalParams && isSwitchedOn(additionalParams.use_helm ?? true);
 }
 
 /** Tells whether a termination with these `additionalParams` leaves its release running. */

@@ -241,7 +241,14 @@ const SPECS = {
     summary: 'Deploy an instance',
     request: InstantiateVnfRequest,
     requestName: 'InstantiateVnfRequest',
-    driverParams: [...DEPLOYMENT_PARAMS, 'helm_adopt', 'helm_observe'],
+    driverParams: [
+      ...DEPLOYMENT_PARAMS,
+      'helm_adopt',
+      'helm_observe',
+      'use_helm',
+      'using_helm_install_param',
+      'helm_replica_values',
+    ],
   },
   SCALE: {
     summary: 'Scale one aspect by steps',

@@ -138,10 +138,20 @@ export function checkRequestedVims(vims: Record<string, Partial<VimConnectionInf
   }
 }
 
-export function withoutCredentials<T extends { accessInfo?: JsonObject | null }>(vim: T): T {
-  if (!vim.accessInfo) return vim;
-  const shown = Object.entries(vim.accessInfo).filter(([key]) => isPublicAccessKey(key));
-  return { ...vim, accessInfo: Object.fromEntries(shown) };
+export function withoutCredentials<
+  T extends { accessInfo?: JsonObject | null; extra?: JsonObject | null },
+>(vim: T): T {
+  const shown = Object.entries(vim.accessInfo ?? {}).filter(([key]) => isPublicAccessKey(key));
+  return {
+    ...vim,
+    ...(vim.accessInfo && { accessInfo: Object.fromEntries(shown) }),
+    ...(vim.extra && { extra: withoutSshLogin(vim.extra) }),
+  };
+}
+
+/** Tacker's v1 runs Helm over SSH, with the login in a VIM's `extra.helm_info`. Gybe needs none. */
+export function withoutSshLogin({ helm_info, ...extra }: JsonObject): JsonObject {
+  return extra;
 }
 
 /** These keys of `interfaceInfo` have a say in which server is reached. */

@@ -170,7 +170,10 @@ function judgeScale(intent: ScaleIntent, context: PolicyContext): Verdict | Acti
   }
   const end = cooldownEnd(context, intent.aspectId);
   return context.now < end
-    ? wait(`Waits for the cooldown of aspect '${intent.aspectId}' to end at ${timeOf(end)}.`, end)
+    ? wait(
+        `Waits for the cooldown of aspect '${intent.aspectId}' to end at ${timeOf(end)}. The setting scaleCooldownSeconds gives its length.`,
+        end,
+      )
     : (waitOutDisruption(context) ?? { scale: intent });
 }
 

@@ -7,6 +7,7 @@ import {
   OneOf,
   Problem,
   VIM_KINDS,
+  withoutSshLogin,
   vimTypeOfRegistration,
   type JsonObject,
 } from '@gybe/sol-models';
@@ -84,7 +85,8 @@ export function reviseVim(
       throw new Problem(400, `'vim/${field}' cannot be changed. Register another VIM instead.`);
     }
   }
-  const { name, description, vim_project, is_default, extra } = { ...document, ...changes };
+  const { name, description, vim_project, is_default } = { ...document, ...changes };
+  const extra = withoutSshLogin(changes.extra ?? document.extra);
   const vimType = vimTypeOf(document.type, extra);
   const isKeystone = VIM_KINDS.get(vimType)?.usesKeystone;
   const given = isKeystone ? fromKeystoneNames(changes) : (changes.auth_cred ?? {});

@@ -18,13 +18,6 @@ export async function settleInstantiation(
   { vnfdId }: VnfInstance,
   request: InstantiateVnfRequest,
 ): Promise<InstantiateVnfRequest> {
-  if (request.additionalParams?.using_helm_install_param !== undefined) {
-    throw new Problem(
-      400,
-      "'using_helm_install_param' is not supported. Register the VIM with 'extra.use_helm', " +
-        "and give 'helm_chart_path' and 'helm_parameters'.",
-    );
-  }
   const vnfd = await readDescriptor(view, vnfdId);
   if (vnfd) requestedSize(flavourOf(vnfd, request.flavourId), request);
 

@@ -86,7 +86,6 @@ describe('/vnflcm/v1', () => {
     ['VIM', () => vim({ vimId: 'nope' }), 'VIM nope'],
     ['default VIM', () => vim({}), 'none is the default'],
     ['region', () => vim({ vimId, accessInfo: { region: 'nope' } }), "'accessInfo/region'"],
-    ['kind of Helm', () => ({ additionalParams: { using_helm_install_param: [] } }), 'helm_chart'],
   ])('an unknown %s is refused at once', async (_, change, detail) => {
     const request = { ...INSTANTIATION, ...change() };
     expectProblem(await api.client.post(`${await idle()}/instantiate`, request), 400, detail);

@@ -4,7 +4,7 @@ import { mkdir, readdir, utimes, writeFile } from 'node:fs/promises';
 import { request, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { PackageLibrary } from '@gybe/lifecycle';
-import { insertChunk } from '@gybe/store';
+import { insertChunk, type Store } from '@gybe/store';
 import { BACKENDS } from '@gybe/store/testing';
 import { eventually, tempDir } from '@gybe/test-kit';
 import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
@@ -17,6 +17,11 @@ import { uploadFolder } from './receive.js';
 
 const MB = 2 ** 20;
 const LIMIT_MB = 10;
+
+const libraryOn = (store: Store) =>
+  new PackageLibrary(store, tempDir(), {
+    read: () => Promise.reject(new Error('No URL is read.')),
+  });
 
 describe.each(BACKENDS)('uploads on %s', (backend) => {
   const api = useApi(backend, { maxPackageMegabytes: LIMIT_MB });
@@ -54,7 +59,7 @@ describe.each(BACKENDS)('uploads on %s', (backend) => {
       checksum: { algorithm: 'sha512', hash: createHash('sha512').update(zip).digest('hex') },
       additionalArtifacts: [{ artifactPath: 'Files/kubernetes/gateway.yaml' }, {}],
     });
-    const { vnfd } = await new PackageLibrary(api.context.store, tempDir()).open(vnfdId, 'default');
+    const { vnfd } = await libraryOn(api.context.store).open(vnfdId, 'default');
     expect(vnfd.identity.vnfdId).toBe(vnfdId);
 
     expectProblem(await upload(api, path, zip), 409, 'already ONBOARDED');
@@ -170,7 +175,7 @@ describe.each(BACKENDS)('uploads on %s', (backend) => {
     await purgedDownTo(['recent']);
     await age('recent');
     await purgedDownTo([]);
-    const { vnfd } = await new PackageLibrary(store, tempDir()).open(vnfdId, 'default');
+    const { vnfd } = await libraryOn(store).open(vnfdId, 'default');
     expect(vnfd.identity.vnfdId).toBe(vnfdId);
   });
 });

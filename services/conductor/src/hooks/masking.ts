@@ -1,8 +1,9 @@
-import { appliedManifests } from '@gybe/infra-drivers';
+import { appliedManifests, readSetLine } from '@gybe/infra-drivers';
 import {
   isJsonObject,
   isPublicAccessKey,
   maskManifest,
+  RELEASE_LIST,
   type JsonObject,
   type VnfInstance,
 } from '@gybe/sol-models';
@@ -16,17 +17,27 @@ import type { Job } from '../runner/job.js';
 export function secretsOf({ request, vims, grant }: Job, instance: VnfInstance): unknown[] {
   const { vimConnectionInfo: requested, additionalParams }: JsonObject = request.params;
   const connections = [instance.vimConnectionInfo, vims, requested, grant?.vimConnectionInfo];
-  const { helm_parameters, vdu_params }: JsonObject = { ...(additionalParams as JsonObject) };
+  const {
+    helm_parameters,
+    vdu_params,
+    [RELEASE_LIST]: releases,
+  }: JsonObject = { ...(additionalParams as JsonObject) };
   return [
     ...connections.flatMap(entriesIn).flatMap(credentialsIn),
     entriesIn(instance.extensions?.vnfEndpoints).map(({ authentication }) => authentication),
     helm_parameters,
+    entriesIn(releases).flatMap(valuesOfRelease),
     entriesIn(vdu_params).map(({ vdu_id, ...logins }) => logins),
   ];
 }
 
 function entriesIn(collection: unknown): JsonObject[] {
   return Object.values(collection ?? {}).filter(isJsonObject);
+}
+
+function valuesOfRelease({ helmparameter = [] }: JsonObject): unknown[] {
+  const lines = [helmparameter].flat().map(String);
+  return lines.flatMap((line) => readSetLine(line).pairs.map(([, value]) => value));
 }
 
 function credentialsIn({ accessInfo }: JsonObject): unknown[] {

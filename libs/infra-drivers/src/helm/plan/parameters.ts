@@ -14,7 +14,7 @@ import {
 
 export type Configuration = ReleaseSpec & VduLinks;
 
-type Request = Pick<InstantiateRequest, 'vnfdId' | 'vdus' | 'additionalParams'>;
+type Request = Pick<InstantiateRequest, 'vnfdId' | 'vdus' | 'additionalParams' | 'chartChecksum'>;
 
 /**
  * Works like `readConfiguration`, but first reads the chart's default values if a path has a list
@@ -40,7 +40,7 @@ export async function resolveConfiguration(
 
 /** What the request leaves out stays as in `current`, and the namespace stays in any case. */
 export function readConfiguration(
-  { vnfdId, vdus, additionalParams: params }: Request,
+  { vnfdId, vdus, additionalParams: params, chartChecksum }: Request,
   current?: Configuration,
   defaults?: JsonObject,
 ): Configuration {
@@ -52,6 +52,8 @@ export function readConfiguration(
   if (!isPath(path) && !(Array.isArray(path) && path.length > 0 && path.every(isPath))) {
     throw problem('helm_chart_path must be the path of a chart archive or folder in the package');
   }
+  const checksum =
+    chartChecksum ?? (path === current?.chart.path ? current.chart.checksum : undefined);
   // Each of several charts has its values under its name, so those of a lone chart do not carry over.
   const carried = Array.isArray(path) === Array.isArray(current?.chart.path) ? current : undefined;
   const named = Object.entries(stillValid(carried?.valueNames)).filter(
@@ -63,7 +65,7 @@ export function readConfiguration(
   const mapping = params.vdu_mapping ?? stillValid(current?.vduMapping);
   return {
     namespace: current?.namespace ?? readNamespace(params.namespace ?? '') ?? 'default',
-    chart: { vnfdId, path },
+    chart: { vnfdId, path, ...(checksum && { checksum }) },
     values: withGivenValues(isReset ? {} : (carried?.values ?? {}), params, defaults),
     valueNames: readValueNames(valueNames, vduIds),
     vduMapping: Object.fromEntries(readVduMapping(mapping, vduIds)),

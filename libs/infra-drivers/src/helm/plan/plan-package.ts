@@ -20,6 +20,7 @@ import { notesOnMatching, replicasIn } from '../../kubernetes/vdus.js';
 import { isPermanent } from '../../vim-failure.js';
 import type { HelmDeployment, HelmPlan, VduLinks } from '../plan-data.js';
 import type { HelmPlanContext } from '../program/helm.js';
+import { releasesIn } from '../release-list/record.js';
 import { objectsIn } from '../release/objects.js';
 import { refuseSecondRelease } from '../release/ownership.js';
 import {
@@ -44,7 +45,10 @@ import { matchVdus, readSizes } from './vdus.js';
 
 // This file plans the operations that bring a package's chart.
 
-interface Request extends Pick<InstantiateRequest, 'vnfdId' | 'vdus' | 'additionalParams'> {
+interface Request extends Pick<
+  InstantiateRequest,
+  'vnfdId' | 'vdus' | 'additionalParams' | 'chartChecksum'
+> {
   /** If set, every VDU takes the request's count, or else the chart's default, and not its live size. */
   resizes?: boolean;
   restores?: HelmDeployment;
@@ -59,7 +63,9 @@ export async function planInstantiate(
   context: HelmPlanContext,
   request: InstantiateRequest,
 ): Promise<HelmPlan> {
-  await refuseSecondRelease(context.kube, request.leftBehind);
+  const earlier = releasesIn(request.leftBehind);
+  for (const release of earlier) await refuseSecondRelease(context.kube, release);
+  const same = earlier.find(({ releaseName }) => releaseName === context.kube.release?.name);
   const { draft, notes } = await draftPackage(context, request);
   await refuseRunningWorkloads(context.kube, draft);
   const { deployment, matching } = draft;
@@ -68,7 +74,7 @@ export async function planInstantiate(
     notes,
     matching,
     ...contentsOf(draft),
-    ...withEarlierAttempt(deployment, request),
+    ...withEarlierAttempt(deployment, { leftBehind: same ?? request.leftBehind }),
   };
 }
 

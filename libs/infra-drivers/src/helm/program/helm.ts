@@ -1,7 +1,9 @@
 import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MAX_CHART_BYTES } from '@gybe/csar';
 import { Problem, SourceError, type JsonObject } from '@gybe/sol-models';
 import { waitFor, type StepContext, type StepOutcome } from '../../driver.js';
+import type { ExternalFiles } from '../../external-files.js';
 import { CallLimiter } from '../../http/call-limiter.js';
 import type { InstanceReader, StepClient } from '../../kubernetes/api/client.js';
 import { toYamlJson } from '../../kubernetes/api/transport.js';
@@ -55,6 +57,10 @@ export interface HelmOptions {
   /** This limits one run, with all its hooks. */
   timeoutMs: number;
   extract: Extract;
+  /** This reads chart repositories. */
+  external: Pick<ExternalFiles, 'download' | 'read'>;
+  /** If set, only what a package vouches for is deployed, so no chart comes from a repository. */
+  requiresSignature?: boolean;
 }
 
 export interface Command {
@@ -191,9 +197,13 @@ export class Helm {
     chart: ReleaseSpec['chart'],
     folder: string,
   ) {
-    if (!chartArchive) return unpackChart(this.options.extract, chart, folder, project);
+    const { extract, external } = this.options;
+    const archive = chart.checksum
+      ? await external.read(String(chart.path), chart.checksum, MAX_CHART_BYTES)
+      : chartArchive;
+    if (!archive) return unpackChart(extract, chart, folder, project);
     const path = join(folder, 'chart');
-    await writeFile(path, chartArchive);
+    await writeFile(path, archive);
     return path;
   }
 

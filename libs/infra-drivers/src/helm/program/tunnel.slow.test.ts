@@ -11,6 +11,7 @@ import {
 import { afterEach, describe, expect, test } from '@jest/globals';
 import { InstanceReader } from '../../kubernetes/api/client.js';
 import { ClusterPool } from '../../kubernetes/api/cluster-pool.js';
+import { NO_REPOSITORIES } from '../testing/test-release.js';
 import { Helm } from './helm.js';
 
 const peers: HttpPeer[] = [];
@@ -44,6 +45,7 @@ describe.each(HELM_VERSIONS)('Helm %i', (version) => {
         concurrency: 1,
         timeoutMs: 30_000,
         extract: () => Promise.resolve(false),
+        external: NO_REPOSITORIES,
       },
       30_000,
     );

@@ -1,7 +1,6 @@
 import {
   instanceIdIn,
   isAdoption,
-  isJsonObject,
   isReleaseName,
   Problem,
   RELEASE_NAME_RULE,
@@ -83,10 +82,8 @@ export function unlessForeign(error: unknown): undefined {
 /** An instantiation that was given up may have left a release, which another name would orphan. */
 export async function refuseSecondRelease(
   kube: InstanceReader,
-  leftBehind: unknown,
+  earlier: HelmDeployment,
 ): Promise<void> {
-  if (!isJsonObject(leftBehind) || !('chart' in leftBehind)) return;
-  const earlier = leftBehind as unknown as HelmDeployment;
   const [{ instanceId }, release] = [kube, releaseOf(earlier)];
   if (release?.name === kube.release?.name && release?.namespace === kube.release?.namespace)
     return;

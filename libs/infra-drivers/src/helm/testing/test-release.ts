@@ -142,13 +142,23 @@ function packageOf(chart: Chart, vdus: InstantiateRequest['vdus']) {
   return { vnfdId: storeChart(chart).vnfdId, vdus, readArtifact: () => Promise.resolve(undefined) };
 }
 
+const refuseToFetch = () => Promise.reject(new Error('These tests have no repository.'));
+export const NO_REPOSITORIES = { download: refuseToFetch, read: refuseToFetch };
+
 export async function testHelmDriver(version: HelmVersion, helm?: Partial<HelmOptions>) {
   const program = await helmProgram(version);
   return createHelmDriver({
     logger: createLogger('silent'),
     concurrencyPerVim: 16,
     requestTimeoutMs: 20_000,
-    helm: { program, concurrency: 2, timeoutMs: 120_000, extract, ...helm },
+    helm: {
+      program,
+      concurrency: 2,
+      timeoutMs: 120_000,
+      extract,
+      external: NO_REPOSITORIES,
+      ...helm,
+    },
   });
 }
 

@@ -236,6 +236,6 @@ export function isLabelledFor(
   { instanceLabel, helmRelease }: ClusterEntry,
   claim: Omit<Claim, 'vduId'>,
 ): boolean {
-  const { instanceId, releaseName = releaseNameOf(claim) } = claim;
-  return instanceLabel === instanceId || helmRelease === releaseName;
+  const { instanceId, releaseNames = [releaseNameOf(claim)] } = claim;
+  return instanceLabel === instanceId || releaseNames.some((name) => name === helmRelease);
 }

@@ -59,7 +59,7 @@ function collectionsBehind(ref: ObjectRef): Collection[] {
 
 function assessWorkload(
   ref: ObjectRef,
-  { instanceId, footprint: { releaseName } }: AssessedInstance,
+  { instanceId, footprint: { releaseNames } }: AssessedInstance,
   model: View,
 ): Omit<VduFinding, 'id'> {
   const entry = model.get(ref.kind, idOf(ref));
@@ -73,7 +73,7 @@ function assessWorkload(
     vnfcs: [],
   });
   if (!entry) return gone('Deleted', 'has been deleted', 'deleted');
-  if (!isLabelledFor(entry, { instanceId, releaseName })) {
+  if (!isLabelledFor(entry, { instanceId, releaseNames })) {
     return gone('TakenOver', 'now belongs to someone else');
   }
   if (entry.terminating) return gone('Terminating', 'is being deleted');
