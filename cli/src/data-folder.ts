@@ -95,7 +95,7 @@ export async function promoteNextKey(dataDir: string): Promise<void> {
   await flushFolder(dataDir);
 }
 
-async function flushFolder(path: string): Promise<void> {
+export async function flushFolder(path: string): Promise<void> {
   const folder = await open(path);
   await folder.sync().finally(() => folder.close());
 }

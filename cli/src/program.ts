@@ -1,6 +1,7 @@
 import { flagOf, SETTING_NAMES, Settings, variableOf } from '@gybe/service-kit/settings';
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { addAuditCommand, addHoldCommands } from './client/commands/administration.js';
 import { addPackageCommands, addVimCommands } from './client/commands/catalog.js';
 import { addApplyCommand } from './client/commands/fleet.js';
 import { addInstanceCommands } from './client/commands/instances.js';
@@ -27,11 +28,14 @@ export function createProgram(): Command {
   addPackageCommands(program);
   addVimCommands(program);
   addRulesCommand(program);
+  addAuditCommand(program);
 
   program.commandsGroup('Running Gybe:');
   addServerCommands(program);
   addDemoCommand(program);
   addImportCommand(program);
+  addBackupCommands(program);
+  addHoldCommands(program);
   addKeyCommands(program);
   return program.helpCommand(true);
 }
@@ -118,6 +122,23 @@ function addImportCommand(program: Command): void {
   runs<ImportOptions>(command, async (session, options, [url = '']) =>
     (await import('./import-tacker/import-tacker.js')).importTacker(session, url, options),
   );
+}
+
+function addBackupCommands(program: Command): void {
+  commandWithSettings(program, 'backup', 'Save the database to a private file, while Gybe runs')
+    .argument('<file>', 'A new file, or - for standard output')
+    .action(async (file: string, flags: object) => {
+      const { backUp } = await import('./backup.js');
+      await backUp(await settingsFrom(flags), file);
+    });
+
+  commandWithSettings(program, 'restore', 'Fill the database from a backup, and put Gybe on hold')
+    .argument('<file>', 'A backup of either kind of database, or - for standard input')
+    .option('--replace', 'Delete what the database has')
+    .action(async (file: string, { replace = false, ...flags }: { replace?: boolean }) => {
+      const { restore } = await import('./backup.js');
+      await restore(await settingsFrom(flags), file, replace);
+    });
 }
 
 function addKeyCommands(program: Command): void {

@@ -124,7 +124,7 @@ export async function holdIfAsked(
   const { releasedAt } = await placeHold(location, name);
   logger.warn(
     releasedAt === null
-      ? `On hold '${name}': nothing acts on a VIM until POST /gybe/v1/hold/release.`
+      ? `On hold '${name}': nothing acts on a VIM until \`gybe hold release\`.`
       : `Not holding: '${name}' was released at ${new Date(releasedAt).toISOString()}. ` +
           'Unset the hold setting, or give it a new name after another restore.',
   );

@@ -1,17 +1,10 @@
-import type { ReplyOf } from '@gybe/api-server';
+import { readNewest, type LimitOptions } from './newest.js';
 import { printLines, printTable } from './output.js';
 import { resolveInstance } from './resolve.js';
 import type { Result, Session } from './session.js';
 
-/** The route gives no more than this at once. */
-const PAGE_SIZE = 200;
-
-type Alarm = ReplyOf<'GET /gybe/v1/overview/alarms'>['items'][number];
-
-export interface AlarmOptions {
+export interface AlarmOptions extends LimitOptions {
   cleared?: boolean;
-  limit: number;
-  all?: boolean;
 }
 
 /** Lists the active alarms or the cleared ones, newest first. */
@@ -22,18 +15,9 @@ export async function listAlarms(
 ): Promise<Result> {
   const state = cleared ? 'cleared' : 'active';
   const vnfInstanceId = text === undefined ? undefined : (await resolveInstance(api, text)).id;
-  const most = all ? Infinity : limit;
-  const alarms: Alarm[] = [];
-  let before: string | undefined;
-  do {
-    const size = Math.min(most - alarms.length, PAGE_SIZE);
-    const { items, next } = await api.request('GET /gybe/v1/overview/alarms', {
-      query: { vnfInstanceId, state, before, limit: String(size) },
-    });
-    alarms.push(...items);
-    before = next;
-  } while (before !== undefined && alarms.length < most);
-  if (before !== undefined) progress.line(`The newest ${limit}; --all shows the rest.`);
+  const alarms = await readNewest(progress, { limit, all }, (part) =>
+    api.request('GET /gybe/v1/overview/alarms', { query: { vnfInstanceId, state, ...part } }),
+  );
 
   const rows = alarms.map((alarm) => [
     alarm.alarmRaisedTime.replace(/\.\d+/, ''),

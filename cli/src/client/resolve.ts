@@ -7,7 +7,7 @@ import { verdictOn } from './operations/follow.js';
 
 // From what a person types to the one resource that it means. A name wins over an id's prefix.
 
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+export const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const ID_PREFIX = /^[0-9a-f][0-9a-f-]{3,}$/;
 const MAX_LISTED = 5;
 

@@ -5,6 +5,7 @@ export * from './admission/error-handling.js';
 export { recordInstruction } from './admission/occurrences.js';
 export * from './alarms/alarms.js';
 export * from './alarms/own-alarms.js';
+export * from './audit.js';
 export * from './conductor-call.js';
 export * from './drift/asked-size.js';
 export * from './drift/auto-sync.js';

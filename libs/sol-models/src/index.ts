@@ -1,3 +1,4 @@
+export * from './audit.js';
 export * from './editions.js';
 export * from './fleet/fleet-file.js';
 export * from './fleet/schema.js';

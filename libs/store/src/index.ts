@@ -30,6 +30,16 @@ export {
 export * from './alerts/queue.js';
 export * from './alerts/subjects.js';
 export * from './alerts/automation.js';
+export {
+  endAuditEntry,
+  insertAuditEntry,
+  purgeAuditEntries,
+  recentAuditEntries,
+  type NewAuditEntry,
+} from './audit/audit.js';
+export { writeBackup } from './backup/back-up.js';
+export { checkBackup, type BackupHeader } from './backup/format.js';
+export { restoreBackup } from './backup/restore.js';
 export * from './database/actor.js';
 export { isDuplicateKey, StoreUnavailable, TooLargeToStore } from './database/errors.js';
 export { lockFile } from './database/sqlite.js';
@@ -149,5 +159,5 @@ export {
   releaseHold,
   type Hold,
 } from './upgrades/hold.js';
-export * from './upgrades/place-hold.js';
+export { placeHold } from './upgrades/place-hold.js';
 export * from './vims/vims.js';

@@ -4,6 +4,7 @@ import { Alarms } from './alarms/alarms.js';
 import { Alerts } from './alerts/alert-row.js';
 import { HealGates } from './alerts/queue.js';
 import { Histories, Pauses } from './alerts/automation.js';
+import { AuditEntries } from './audit/audit.js';
 import { Drifts } from './following/drifts.js';
 import { Faults } from './following/faults.js';
 import { FollowedVims } from './following/followed-vims.js';
@@ -35,6 +36,7 @@ import { RevisionHistory } from './migrations/0019-revisions.js';
 import { Health } from './migrations/0020-health.js';
 import { Labels } from './migrations/0021-labels.js';
 import { RolloutsAndWindows } from './migrations/0022-rollouts.js';
+import { Audit } from './migrations/0023-audit.js';
 import { Notifications } from './notifications/notifications.js';
 import { Subscriptions, SubscriptionScopes } from './notifications/subscriptions.js';
 import { Conductors } from './operations/wakes.js';
@@ -55,6 +57,7 @@ import { Vims } from './vims/vims.js';
 const entities = [
   Alarms,
   Alerts,
+  AuditEntries,
   Conductors,
   Drifts,
   Faults,
@@ -117,6 +120,7 @@ export const migrations = [
   Health,
   Labels,
   RolloutsAndWindows,
+  Audit,
 ];
 
 /** The options that the data sources of both databases share. */

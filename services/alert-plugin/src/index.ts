@@ -1,4 +1,10 @@
-import { DAY_MS, enforceRetention, takeRelayedWebhooks, type StartService } from '@gybe/lifecycle';
+import {
+  auditAnswers,
+  DAY_MS,
+  enforceRetention,
+  takeRelayedWebhooks,
+  type StartService,
+} from '@gybe/lifecycle';
 import {
   serveHttp,
   WEBHOOK_ENDPOINTS,
@@ -48,6 +54,7 @@ export const startAlertPlugin: StartService = async (context) => {
     checkReady: () => store.ping(),
     routes: webhookRoutes(take),
     endpoints: WEBHOOK_ENDPOINTS,
+    onAnswer: auditAnswers(context),
   });
   controller.start();
   const sources = [

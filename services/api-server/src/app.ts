@@ -1,4 +1,6 @@
 import {
+  auditAnswers,
+  DAY_MS,
   enforceRetention,
   HOUR_MS,
   superviseHealth,
@@ -14,7 +16,12 @@ import {
   WEBHOOK_ENDPOINTS,
   type Stoppable,
 } from '@gybe/service-kit';
-import { findClearChunk, protectClearText, purgeIdempotencyKeys } from '@gybe/store';
+import {
+  findClearChunk,
+  protectClearText,
+  purgeAuditEntries,
+  purgeIdempotencyKeys,
+} from '@gybe/store';
 import { Router } from 'express';
 import { consoleFiles } from './console-files.js';
 import { apiContext } from './context.js';
@@ -70,6 +77,7 @@ export const startApiServer: StartService = async (context) => {
     routes: guarded,
     endpoints: endpointsOf(ROUTES),
     guests: { routes: webhooks(context, access), endpoints: WEBHOOK_ENDPOINTS },
+    onAnswer: auditAnswers(context),
   });
   const parts = [
     server,
@@ -82,6 +90,11 @@ export const startApiServer: StartService = async (context) => {
       name: 'idempotency keys',
       keepMs: settings.dedupeRetentionHours * HOUR_MS,
       purge: purgeIdempotencyKeys,
+    }),
+    enforceRetention(context, {
+      name: 'audit entries',
+      keepMs: settings.auditRetentionDays * DAY_MS,
+      purge: purgeAuditEntries,
     }),
   ];
   return {

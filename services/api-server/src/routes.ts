@@ -1,4 +1,5 @@
 import { WHOAMI } from './access/whoami.js';
+import { AUDIT_ROUTE } from './audit/routes.js';
 import { ALERT_ROUTES } from './automation/alerts.js';
 import { PAUSE_ROUTES } from './automation/pauses.js';
 import { HEALTH_ROUTES } from './health/routes.js';
@@ -48,6 +49,7 @@ export const ROUTES = [
   ...VERSION_ROUTES,
   // The rest are Gybe's own, under `/gybe/v1`.
   WHOAMI,
+  AUDIT_ROUTE,
   ...PLAN_ROUTES,
   ...PREVIEW_ROUTES,
   ...REVISION_ROUTES,

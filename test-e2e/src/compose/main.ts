@@ -1,6 +1,7 @@
 /** Runs deploy/compose with three conductors, on the Docker engine of this Linux machine. */
 import assert from 'node:assert/strict';
-import { eventually, untilNoError } from '@gybe/test-kit';
+import { chmodSync } from 'node:fs';
+import { eventually, tempDir, untilNoError } from '@gybe/test-kit';
 import { INSTANCES, Nfvo } from '../testing/nfvo.js';
 import { PATIENCE, PersistentNfvo } from '../testing/persistent-nfvo.js';
 import { afterActions, Load } from '../upgrade/load.js';
@@ -109,21 +110,19 @@ async function checkWork(project: Project, nfvo: PersistentNfvo): Promise<void> 
 
 /** The steps of docs/how-to/back-up-and-upgrade.md. */
 async function checkRestore({ compose }: Project, nfvo: PersistentNfvo): Promise<void> {
-  const login = '--defaults-extra-file=/secrets/mysql/client.cnf';
-  const inMysql = (command: string) => compose('exec', '-T', 'mysql', 'sh', '-c', command);
   const instances = await nfvo.get<{ id: string }[]>(INSTANCES);
-  await inMysql(
-    `mysqldump ${login} --single-transaction --no-tablespaces --hex-blob gybe >/tmp/gybe.sql`,
-  );
+  const folder = tempDir();
+  chmodSync(folder, 0o777);
+  const gybe = (...args: string[]) =>
+    compose('run', '--rm', '-T', '--volume', `${folder}:/backups`, 'migrate', ...args);
+  await gybe('backup', '/backups/gybe.backup');
 
   await compose('stop', ...SERVICES);
-  await inMysql(`mysql ${login} -e 'DROP DATABASE gybe; CREATE DATABASE gybe'`);
-  await inMysql(`mysql ${login} gybe </tmp/gybe.sql`);
-  await compose('run', '--rm', '-T', 'migrate', 'migrate', '--hold', 'restore');
+  await gybe('restore', '--replace', '/backups/gybe.backup');
   await compose('down');
   await compose(...UP);
 
-  assert.equal((await nfvo.get<{ name?: string }>('/gybe/v1/hold')).name, 'restore');
+  assert.equal((await nfvo.get<{ isHeld: boolean }>('/gybe/v1/hold')).isHeld, true);
   assert.equal((await nfvo.get<unknown[]>(INSTANCES)).length, instances.length);
   await nfvo.must('POST', '/gybe/v1/hold/release');
   console.log('A restored dump starts on hold, in new containers with the same secrets.');

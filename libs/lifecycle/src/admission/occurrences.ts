@@ -2,6 +2,7 @@ import { OPERATION_SPECS, publicParams, toWireTime, type VnfLcmOpOcc } from '@gy
 import {
   beginPhase,
   enqueue,
+  insertAuditEntry,
   insertOperation,
   updateOperation,
   type InstanceRow,
@@ -40,7 +41,21 @@ export async function beginOperation(
   await beginPhase(tx, row);
   await enqueue(tx, 'operations', row.id);
   await notify(tx, row);
+  // A request has an entry of its own.
+  if (!tx.actor) await auditUnrequested(tx, given);
   return row.document;
+}
+
+function auditUnrequested(tx: Transaction, given: NewOperation) {
+  const { id, project, instanceId, isAutomatic, origin, order } = given;
+  return insertAuditEntry(tx, {
+    caller: origin?.name ?? 'gybe',
+    project,
+    action: `Begin ${order.request.operation} ${isAutomatic ? 'automatically' : 'in a rollout'}`,
+    outcome: 'accepted',
+    vnfInstanceId: instanceId,
+    operationId: id,
+  });
 }
 
 /** Records an operation that this transaction has carried out. It never holds its instance. */

@@ -1,7 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createCertificateAuthority, eventually, tempDir } from '@gybe/test-kit';
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { createCertificateAuthority, eventually, tempDir, untilNoError } from '@gybe/test-kit';
+import { beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { loadSettings } from '../settings/load.js';
 import { createGate } from './gate.js';
 import { refusal, startGated } from './testing/gated-server.js';
@@ -185,6 +185,28 @@ describe('TLS', () => {
     );
     expect([403, 'cut off']).toContain(outcome);
     expect((await ask({ ca, path: '/readyz' })).status).toBe(200);
+  });
+
+  test('a renewed certificate is taken up, and half a renewal is not', async () => {
+    const [folder, renewal] = [tempDir(), tempDir()];
+    const own = {
+      tlsCertificateFile: join(folder, 'tls.crt'),
+      tlsKeyFile: join(folder, 'tls.key'),
+    };
+    copyFileSync(files.tlsCertificateFile, own.tlsCertificateFile);
+    copyFileSync(files.tlsKeyFile, own.tlsKeyFile);
+    const authority = await createCertificateAuthority(renewal);
+    const { cert, key } = await authority.issue('server', '/CN=gybe');
+    const { ask, logger } = await startGated(own);
+    const warn = jest.spyOn(logger, 'warn');
+
+    writeFileSync(own.tlsCertificateFile, cert);
+    await eventually(() => expect(JSON.stringify(warn.mock.calls)).toContain('tlsKeyFile'));
+    expect((await ask({ ca })).status).toBe(200);
+
+    writeFileSync(own.tlsKeyFile, key);
+    await untilNoError(() => ask({ ca: authority.cert }));
+    await expect(ask({ ca })).rejects.toThrow(/certificate/);
   });
 
   test('with tokens too, a caller needs both', async () => {

@@ -19,6 +19,8 @@ export interface Endpoint {
   route: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} ${string}`;
   summary: string;
   description?: string;
+  /** It is no GET only because it has a body. */
+  changesNothing?: true;
   parameters?: Parameter[];
   /** The schema that validates a JSON body, under its name. Or the media type of a file. */
   body?: Record<string, object> | string;

@@ -36,6 +36,7 @@ export function answerProblems(
       next(new Error('The reply was cut short.'));
       return;
     }
+    response.locals.problem = problem;
     if (problem.status === 503) response.set('Retry-After', String(RETRY_AFTER_SECONDS));
     response.status(problem.status).setHeader('Content-Type', 'application/problem+json');
     response.end(JSON.stringify({ ...problem, ...extend(problem) }));

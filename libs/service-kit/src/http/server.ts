@@ -1,16 +1,16 @@
 import { once } from 'node:events';
 import { createServer, IncomingMessage, ServerResponse } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
+import { createServer as createTlsServer, Server as TlsServer } from 'node:https';
 import express, { type Express, type RequestHandler } from 'express';
 import { createGate, type Access } from '../access/gate.js';
 import type { Logger } from '../logger.js';
 import type { Registry } from '../metrics.js';
 import type { Stoppable } from '../repeat.js';
 import type { Settings } from '../settings/schema.js';
-import { observeRequests } from '../telemetry/index.js';
+import { observeRequests, type RequestObservers } from '../telemetry/index.js';
 import { OPENAPI_PATH, openApiDocument, type Endpoint } from './openapi.js';
 import { answerProblems, notFound } from './problems.js';
-import { serverTls } from './tls.js';
+import { followRenewals, serverTls } from './tls.js';
 import { isIPv6 } from 'node:net';
 
 /** How long requests in progress get to finish at shutdown. */
@@ -20,7 +20,7 @@ const KEEP_ALIVE_MS = 125_000;
 /** A large package may take this long to arrive. */
 const REQUEST_TIMEOUT_MS = 3_600_000;
 
-export interface HttpOptions {
+export interface HttpOptions extends Pick<RequestObservers, 'onAnswer'> {
   settings: Settings;
   port: number;
   access: Access;
@@ -61,18 +61,8 @@ const COMMON_ENDPOINTS: Endpoint[] = [
 
 /** Serves `routes` beside those that all services have. Every error is a ProblemDetails. */
 export async function serveHttp(options: HttpOptions): Promise<Stoppable> {
-  const {
-    settings,
-    access,
-    port,
-    logger,
-    metrics,
-    checkReady,
-    openRoutes,
-    routes,
-    endpoints = [],
-    guests,
-  } = options;
+  const { settings, access, port, logger, metrics, checkReady } = options;
+  const { openRoutes, routes, endpoints = [], guests, onAnswer } = options;
   const { host, maxConnections } = settings;
   const gate = createGate(settings, access);
   const tls = serverTls(settings);
@@ -85,7 +75,7 @@ export async function serveHttp(options: HttpOptions): Promise<Stoppable> {
     response.json({ status: 'ready' });
   });
   const observed = [...endpoints, ...(guests?.endpoints ?? [])];
-  app.use(observeRequests({ logger, metrics, endpoints: observed }));
+  app.use(observeRequests({ logger, metrics, endpoints: observed, onAnswer }));
   if (guests) app.use(guests.routes);
   app.use(gate.outer);
   app.get('/metrics', async (_request, response) => {
@@ -108,9 +98,12 @@ export async function serveHttp(options: HttpOptions): Promise<Stoppable> {
   // With Node's backlog of 511, any further connections are reset while the process is busy.
   await once(server.listen({ port, host, backlog: maxConnections }), 'listening');
   logger.info('Listening', { host, port });
+  const renewals =
+    server instanceof TlsServer ? followRenewals(server, tls, settings, logger) : undefined;
 
   return {
     async stop() {
+      await renewals?.stop();
       const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       // `close` ends only the connections that are idle at that moment.
       const reaper = setInterval(() => server.closeIdleConnections(), 50);

@@ -1,9 +1,14 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import { createSecureContext, TLSSocket, type TlsOptions } from 'node:tls';
+import { createSecureContext, TLSSocket, type Server, type TlsOptions } from 'node:tls';
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@gybe/sol-models';
+import type { Logger } from '../logger.js';
+import { repeat, type Stoppable } from '../repeat.js';
 import type { Settings } from '../settings/schema.js';
+
+const RENEWAL_CHECK_MS = 2000;
 
 /** Undefined for plain HTTP. */
 export function serverTls(settings: Settings): TlsOptions | undefined {
@@ -29,6 +34,28 @@ export function serverTls(settings: Settings): TlsOptions | undefined {
   });
   // The handshake lets anybody through, as health probes have no certificate. The gate does not.
   return { ...keys, ca, requestCert: true, rejectUnauthorized: false };
+}
+
+/**
+ * Has new connections use what the files hold now. While they do not fit together, as halfway
+ * through a renewal, the earlier certificate stays. The files are polled, because Kubernetes renews
+ * a mounted Secret by swapping a link, which a watch of the file does not see.
+ */
+export function followRenewals(
+  server: Server,
+  served: TlsOptions | undefined,
+  settings: Settings,
+  logger: Logger,
+): Stoppable {
+  return repeat('Reading the TLS certificate', RENEWAL_CHECK_MS, logger, () => {
+    const read = serverTls(settings);
+    if (read && !isDeepStrictEqual(read, served)) {
+      server.setSecureContext(read);
+      served = read;
+      logger.info('Took up a renewed TLS certificate');
+    }
+    return Promise.resolve();
+  });
 }
 
 /** Only one that a trusted authority has signed. */

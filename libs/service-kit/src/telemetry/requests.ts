@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import type { ProblemDetails } from '@gybe/sol-models';
 import { SpanKind } from '@opentelemetry/api';
-import type { Request, RequestHandler, Response } from 'express';
-import { callerOf } from '../access/caller.js';
+import type { Request, RequestHandler } from 'express';
+import { callerOf, type Caller } from '../access/caller.js';
 import { OPENAPI_PATH, type Endpoint } from '../http/openapi.js';
 import type { Logger, LogLevel } from '../logger.js';
 import { Histogram, sharedMetric, type Registry } from '../metrics.js';
@@ -35,15 +36,45 @@ export function traceOf(request: IncomingMessage): Partial<RequestTrace> {
   return traces.get(request) ?? {};
 }
 
+/** What may be told of a request, which is nothing of its query, headers or body. */
+export interface RequestSummary extends Answer {
+  requestId: string;
+  caller: Caller;
+  client: string | undefined;
+  method: string;
+  path: string;
+  /** Its route's summary, if it has a route. */
+  action: string | undefined;
+  isChange: boolean;
+  instanceId: string | undefined;
+  operationId: string | undefined;
+}
+
+interface Answer {
+  status?: number;
+  location?: string;
+  /** What the client was told of a refusal. */
+  detail?: string;
+}
+
+const summarizers = new WeakMap<IncomingMessage, (answer: Answer) => RequestSummary>();
+
+/** Sums a request up as it would be with this answer. Undefined if nothing observes it. */
+export function summaryOf(request: IncomingMessage, answer: Answer = {}) {
+  return summarizers.get(request)?.(answer);
+}
+
 export interface RequestObservers {
   logger: Logger;
   metrics: Registry;
-  endpoints: Pick<Endpoint, 'route'>[];
+  endpoints: Pick<Endpoint, 'route' | 'summary' | 'changesNothing'>[];
+  /** Is called when a request has been answered, or its client has left. */
+  onAnswer?: (request: IncomingMessage, summary: RequestSummary) => void;
 }
 
 /** Gives each request an id, and logs, times and traces it. No query or body is ever read. */
 export function observeRequests(observers: RequestObservers): RequestHandler {
-  const { logger, metrics, endpoints } = observers;
+  const { logger, metrics, endpoints, onAnswer } = observers;
   const durations = sharedMetric(metrics, Histogram, {
     name: 'gybe_http_request_duration_seconds',
     help: 'Requests answered, health checks apart',
@@ -51,6 +82,9 @@ export function observeRequests(observers: RequestObservers): RequestHandler {
     buckets: [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10],
   });
   const matchRoute = routeMatcher([...endpoints, ...COMMON_ROUTES]);
+  const declared = new Map<string, (typeof endpoints)[number]>(
+    endpoints.map((each) => [each.route, each]),
+  );
 
   return (request, response, next) => {
     const { path } = request;
@@ -63,19 +97,38 @@ export function observeRequests(observers: RequestObservers): RequestHandler {
     const traceparent = span && traceparentOf(span);
     traces.set(request, { requestId, traceparent });
     response.setHeader(REQUEST_ID_HEADER, requestId);
+    const endpoint = declared.get(`${method} ${route}`);
+    // The address is gone once the client has left.
+    const client = request.socket.remoteAddress;
+    const summarize = ({ status, location, detail }: Answer): RequestSummary => ({
+      requestId,
+      caller: callerOf(request),
+      client,
+      method: request.method,
+      path: path.slice(0, MAX_LOGGED_PATH),
+      action: endpoint?.summary,
+      isChange: !READS.includes(method) && !endpoint?.changesNothing,
+      status,
+      location: location && URL.parse(location)?.pathname,
+      detail,
+      ...subjectsOf(match, location, matchRoute),
+    });
+    summarizers.set(request, summarize);
 
     response.once('close', () => {
       const status = response.writableEnded ? response.statusCode : CLIENT_LEFT;
       const durationMs = Math.round(stopTimer({ status }) * 1000);
-      const { instanceId, operationId } = subjectsOf(match, response, matchRoute);
+      const { detail } = (response.locals.problem ?? {}) as Partial<ProblemDetails>;
+      const summary = summarize({ status, location: response.get('Location'), detail });
+      const { instanceId, operationId } = summary;
       logger[levelOf(method, status)]('Request', {
         requestId,
         globalRequestId: globalIdOf(request),
         traceId: traceIdOf(traceparent),
-        caller: callerOf(request).name,
-        client: request.socket.remoteAddress,
-        method: request.method,
-        path: path.slice(0, MAX_LOGGED_PATH),
+        caller: summary.caller.name,
+        client,
+        method: summary.method,
+        path: summary.path,
         status,
         durationMs,
         instanceId,
@@ -89,6 +142,7 @@ export function observeRequests(observers: RequestObservers): RequestHandler {
       });
       if (span && status >= 500) markFailed(span, String(status));
       span?.end();
+      onAnswer?.(request, summary);
     });
     next();
   };
@@ -112,11 +166,11 @@ function globalIdOf(request: Request): string | undefined {
 /** Returns the instance and the operation that the request named or created. */
 function subjectsOf(
   match: RouteMatch | undefined,
-  response: Response,
+  created: string | undefined,
   matchRoute: (path: string) => RouteMatch | undefined,
 ) {
   // `publicUrl` may put a prefix of its own before the interface's path.
-  const location = /\/vnflcm\/.*/.exec(response.get('Location') ?? '')?.[0];
+  const location = /\/vnflcm\/.*/.exec(created ?? '')?.[0];
   const ids = { ...(location && matchRoute(location)?.ids), ...match?.ids };
   const idIn = (...collections: string[]) =>
     collections.map((name) => ids[name]).find((id) => id !== undefined && IS_UUID.test(id));

@@ -43,3 +43,20 @@ export async function withOwnConnection<T>(
     await backend.close();
   }
 }
+
+/** As `withOwnConnection`, but on any schema or none, and with no limit on the time that it takes. */
+export async function withBareConnection<T>(
+  location: DatabaseLocation,
+  work: (runner: QueryRunner, backend: Backend) => Promise<T>,
+): Promise<T> {
+  const backend = backendFor(location);
+  try {
+    await backend.dataSource.initialize();
+    const runner = backend.dataSource.createQueryRunner();
+    return await work(runner, backend).finally(() => runner.release());
+  } catch (error) {
+    throw classify(error);
+  } finally {
+    await backend.close();
+  }
+}

@@ -51,3 +51,12 @@ async function runPending(runner: QueryRunner): Promise<string[]> {
       'Let any backup or other long transaction end, and run `gybe migrate` again.',
   );
 }
+
+export const MIGRATIONS_TABLE = 'migrations';
+
+/** Unlike TypeORM's own reader, it makes no table where `tables` lack one. */
+export async function appliedMigrations({ manager }: QueryRunner, tables: string[]) {
+  if (!tables.includes(MIGRATIONS_TABLE)) return [];
+  const rows = await manager.query<{ name: string }[]>(`SELECT name FROM ${MIGRATIONS_TABLE}`);
+  return rows.map(({ name }) => name);
+}

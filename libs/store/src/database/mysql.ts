@@ -1,7 +1,7 @@
 import mysql, { type PoolConnection, type PoolOptions } from 'mysql2';
 import { DataSource, type QueryRunner } from 'typeorm';
 import { SCHEMA_OPTIONS } from '../schema.js';
-import type { Backend, Purpose } from './session.js';
+import type { Backend, Purpose, RawRow } from './session.js';
 import { isDemoted, StoreUnavailable } from './errors.js';
 import { parseMysqlUrl } from './mysql-url.js';
 import { onLargeStatement, PacketLimit } from './packet-limit.js';
@@ -67,6 +67,22 @@ export function mysqlBackend(url: string, purpose: Purpose): Backend {
       return withDeadline(runner, connections, () => work(runner));
     },
     transact: ({ manager }, work) => manager.transaction(work),
+    async tables({ manager }) {
+      return (await manager.query<RawRow[]>('SHOW TABLES')).map((row) =>
+        String(Object.values(row)),
+      );
+    },
+    async beginSnapshot(runner) {
+      // The reader, such as a pipe to another machine, may keep the connection waiting.
+      await runner.query('SET wait_timeout = 600, net_write_timeout = 600');
+      await runner.query('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ');
+      await runner.query('START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY');
+    },
+    async stream(runner, sql) {
+      const connection = (await runner.connect()) as PoolConnection;
+      const rows = connection.query(sql).stream({ highWaterMark: 4 });
+      return rows as AsyncIterable<RawRow>;
+    },
     async now(manager) {
       const [row] = await manager.query<[{ now: number }]>(`SELECT ${CLOCK} AS now`);
       return row.now;

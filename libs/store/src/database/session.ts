@@ -53,6 +53,8 @@ export interface Transaction extends Session {
   readonly toPublish: Task[];
 }
 
+export type RawRow = Record<string, string | number | Buffer | null>;
+
 /** What differs between SQLite and a database server. */
 export interface Backend {
   readonly dataSource: DataSource;
@@ -62,6 +64,12 @@ export interface Backend {
   /** Gives `work` a connection that nothing else uses meanwhile. */
   withConnection<T>(work: (runner: QueryRunner) => Promise<T>): Promise<T>;
   transact<T>(runner: QueryRunner, work: () => Promise<T>): Promise<T>;
+  /** The names of all tables, and of any that are not Gybe's. */
+  tables(runner: QueryRunner): Promise<string[]>;
+  /** Has `runner` see the database as it is now, for as long as it takes, while others write. */
+  beginSnapshot(runner: QueryRunner): Promise<void>;
+  /** Gives a query's rows as the driver reads them, with few in memory at a time. */
+  stream(runner: QueryRunner, sql: string): Promise<Iterable<RawRow> | AsyncIterable<RawRow>>;
   now(manager: EntityManager): Promise<number>;
   close(): Promise<void>;
 }

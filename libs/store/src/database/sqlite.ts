@@ -2,7 +2,7 @@ import Database from 'libsql';
 import pLimit from 'p-limit';
 import { DataSource } from 'typeorm';
 import { SCHEMA_OPTIONS } from '../schema.js';
-import type { Backend, Session } from './session.js';
+import type { Backend, RawRow, Session } from './session.js';
 import { isBusy } from './errors.js';
 
 /** How long to wait for another process's write, such as a key rotation's. It blocks the event loop. */
@@ -55,6 +55,15 @@ export function sqliteBackend(file: string): Backend {
         throw error;
       }
     },
+    async tables({ manager }) {
+      const rows = await manager.query<{ name: string }[]>(
+        "SELECT name FROM sqlite_master WHERE type = 'table'",
+      );
+      return rows.map(({ name }) => name);
+    },
+    // The first read fixes what a transaction sees.
+    beginSnapshot: (runner) => runner.query('BEGIN'),
+    stream: (_runner, sql) => Promise.resolve(database.prepare(sql).iterate() as Iterable<RawRow>),
     now: () => Promise.resolve(Date.now()),
     close: () =>
       oneAtATime(async () => {

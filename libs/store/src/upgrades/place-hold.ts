@@ -13,7 +13,7 @@ export function placeHold(location: DatabaseLocation, name: string): Promise<Hol
   return withOwnConnection(location, async ({ manager }, backend) => {
     const now = await backend.now(manager);
     await manager
-      .transaction(() => begin(manager, name, now))
+      .transaction(() => beginHold(manager, name, now))
       .catch((error: unknown) => {
         if (!isDuplicateKey(error)) throw error;
       });
@@ -21,7 +21,8 @@ export function placeHold(location: DatabaseLocation, name: string): Promise<Hol
   });
 }
 
-async function begin(manager: EntityManager, name: string, now: number): Promise<void> {
+/** Call it in a transaction. It uses only columns that every released schema has. */
+export async function beginHold(manager: EntityManager, name: string, now: number): Promise<void> {
   await manager.insert(Holds, { name, placedAt: now, releasedAt: null, releasedBy: null });
   await manager.deleteAll(KeptOperations);
   // This fences out any conductor that is still at work.

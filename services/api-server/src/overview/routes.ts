@@ -25,7 +25,17 @@ import {
   type RecentRows,
 } from '@gybe/store';
 import { Optional, Type, type TProperties } from '@sinclair/typebox';
-import { choice, choices, integer, selector, text, texts, time } from '../routing/query.js';
+import {
+  choice,
+  choices,
+  integer,
+  limit,
+  RECENT_QUERY,
+  selector,
+  text,
+  texts,
+  time,
+} from '../routing/query.js';
 import { route } from '../routing/route.js';
 import {
   AlertSummary,
@@ -65,13 +75,6 @@ function Recent<T extends TProperties>(item: T) {
     next: Optional(Type.String()),
   });
 }
-
-const limit = integer('How many `items`', { minimum: 1, maximum: 200, default: 50 });
-const RECENT_QUERY = {
-  vnfInstanceId: texts("Only these instances'"),
-  before: text('The `next` of the answer before'),
-  limit,
-};
 
 export const OVERVIEW_ROUTES = [
   route(

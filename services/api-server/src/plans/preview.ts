@@ -57,6 +57,7 @@ export const PREVIEW_ROUTES = [
     {
       summary: 'Plan an operation without running it',
       role: 'operator',
+      changesNothing: true,
       body: { PreviewRequest },
       readBody,
       reply: { OperationPreview },

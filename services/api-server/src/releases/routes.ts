@@ -107,6 +107,7 @@ export const RELEASE_ROUTES = [
     {
       summary: 'Say what adopting a Helm release would give, and change nothing',
       role: 'operator',
+      changesNothing: true,
       body: { AdoptionPreviewRequest },
       maxBodyBytes,
       reply: { AdoptionPreview },

@@ -83,6 +83,7 @@ export const REVISION_ROUTES = [
     {
       summary: 'Tell whether the deployed revision has these values, which no reply shows whole',
       role: 'operator',
+      changesNothing: true,
       body: { ComparisonRequest },
       reply: { Comparison },
     },

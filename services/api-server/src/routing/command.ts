@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { auditChange } from '@gybe/lifecycle';
 import { Problem } from '@gybe/sol-models';
 import {
   findFirstAnswer,
@@ -63,10 +64,11 @@ export function command<const Name extends RouteName, D extends CommandDeclarati
     async serve(http, response, context) {
       const prepared = async () => {
         const effect = await prepare(read(http, response, context), context);
-        return async (tx: Transaction): Promise<Answer> => ({
-          status: usualStatus,
-          ...(await effect(tx)),
-        });
+        return async (tx: Transaction): Promise<Answer> => {
+          const answer = { status: usualStatus, ...(await effect(tx)) };
+          await auditChange(tx, http, answer);
+          return answer;
+        };
       };
       const view = viewOf(context.store, http);
       const key = isKeyed ? idempotencyKey(http) : undefined;

@@ -102,6 +102,15 @@ export const selector: QueryParameter<LabelSelector | undefined> = {
   read: (values) => (values.length > 0 ? parseLabelSelector(values.join()) : undefined),
 };
 
+export const limit = integer('How many `items`', { minimum: 1, maximum: 200, default: 50 });
+
+/** Of a list that comes newest first, in parts. */
+export const RECENT_QUERY = {
+  vnfInstanceId: texts("Only these instances'"),
+  before: text('The `next` of the answer before'),
+  limit,
+};
+
 /** Refuses a parameter that is neither declared nor to be ignored, as SOL013 asks. */
 export function expectKnownQuery(
   given: URLSearchParams,

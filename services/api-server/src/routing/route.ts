@@ -1,3 +1,4 @@
+import { auditBeginning } from '@gybe/lifecycle';
 import type { Endpoint, Role } from '@gybe/service-kit';
 import { requestValidator } from '@gybe/sol-models';
 import type { StoreView } from '@gybe/store';
@@ -95,11 +96,14 @@ export function route<const Name extends RouteName, D extends Declaration>(
 ): Route<Name, ContractOf<D>> {
   const read = requestReader<Name, D>(declaration);
   const answer: Handler<Name, D, unknown> = handle;
+  const isChange = !name.startsWith('GET ') && !declaration.changesNothing;
   return {
     name,
     declaration,
     async serve(http, response, context) {
-      const reply = await answer(read(http, response, context), context);
+      const request = read(http, response, context);
+      if (isChange) await auditBeginning(context.store, http);
+      const reply = await answer(request, context);
       if (response.headersSent || response.destroyed) return;
       response.status(declaration.status ?? 200);
       if (reply === undefined) response.end();

@@ -57,6 +57,7 @@ export async function startGated(
   }
   return {
     port,
+    logger,
     ask,
     withToken: (token: string) => ask({ headers: { Authorization: `Bearer ${token}` } }),
   };
