@@ -8,7 +8,7 @@ export const AUDIT_OUTCOMES = ['accepted', 'refused', 'failed', 'begun'] as cons
 export const AuditEntry = Fields({
   id: Type.String(),
   time: Time,
-  /** `unknown` if the request proved no identity. Automation is `alertmanager` or `gybe`. */
+  /** `unknown` if the request proved no identity. Automation is `alert ID` or `gybe`. */
   caller: Type.String(),
   /** The caller's, or for automation and rollouts the instance's. */
   project: Optional(Type.String()),

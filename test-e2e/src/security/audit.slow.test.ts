@@ -77,13 +77,17 @@ describe.each(MODES)('%s', (mode) => {
     const { path, body } = scaleAlert(id, 'web', 'SCALE_IN');
     await as('nfvo').must('POST', path, body);
 
-    const [entry] = await eventually(async () => {
-      const entries = await trail('caller=alertmanager', 'lead');
-      return entries.length > 0 && entries;
-    }, gybe.nfvo.patience);
+    const entry = await eventually(
+      async () => (await trail('', 'lead')).find(({ request }) => !request),
+      gybe.nfvo.patience,
+    );
 
-    expect(entry).toMatchObject({ action: 'Begin SCALE automatically', vnfInstanceId: id });
-    await as('nfvo').settled(entry?.operationId ?? '');
+    expect(entry).toMatchObject({
+      caller: expect.stringMatching(/^alert /),
+      action: 'Begin SCALE automatically',
+      vnfInstanceId: id,
+    });
+    await as('nfvo').settled(entry.operationId ?? '');
   });
 
   test('refusals are there without what they held, each for its own project', async () => {

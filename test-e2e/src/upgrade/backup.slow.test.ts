@@ -14,7 +14,7 @@ jest.setTimeout(180_000);
 
 const KEY = 'cd'.repeat(32);
 
-test.concurrent.each(MODES)('a running %s is backed up, and comes back on hold', async (mode) => {
+test.each(MODES)('a running %s is backed up, and comes back on hold', async (mode) => {
   const place = async () => ({
     GYBE_SECRET_KEY: KEY,
     GYBE_DATA_DIR: tempDir(),

@@ -68,7 +68,7 @@ function rewritten(file: string, change: (text: string) => string): string {
 }
 
 describe.each(BACKENDS)('a backup of %s', (backend) => {
-  test.concurrent.each(BACKENDS)('comes back whole on %s, and on hold', async (target) => {
+  test.each(BACKENDS)('comes back whole on %s, and on hold', async (target) => {
     const [source, restored] = [await filled(backend), await newDatabase(target)];
 
     await restore(restored, await backUp(source));
@@ -77,7 +77,7 @@ describe.each(BACKENDS)('a backup of %s', (backend) => {
     expect(await inspect(restored, findHold)).toMatchObject({ name: expect.any(String) });
   });
 
-  test.concurrent("of a release's schema replaces a later one, and is migrated", async () => {
+  test("of a release's schema replaces a later one, and is migrated", async () => {
     const [source, restored] = [await filled(backend, 1, RELEASED), await filled(backend, 3)];
 
     await restore(restored, await backUp(source));
@@ -86,7 +86,7 @@ describe.each(BACKENDS)('a backup of %s', (backend) => {
     expect(await migrate(restored)).toEqual([]);
   });
 
-  test.concurrent('is of one instant, and keeps no writer waiting', async () => {
+  test('is of one instant, and keeps no writer waiting', async () => {
     const source = await filled(backend, 12);
     const [file, slow] = [join(tempDir(), 'backup'), new PassThrough()];
     const written = writeBackup(source, slow);
@@ -99,12 +99,12 @@ describe.each(BACKENDS)('a backup of %s', (backend) => {
     expect(gunzipSync(readFileSync(await backUp(source))).toString()).toContain('"vim_labels"');
   });
 
-  test.concurrent('fails if its reader does', async () => {
+  test('fails if its reader does', async () => {
     const full = new Writable({ write: (_data, _encoding, done) => done(new Error('No space')) });
     await expect(writeBackup(await filled(backend, 12), full)).rejects.toThrow('No space');
   });
 
-  test.concurrent('that the database refuses halfway leaves what was there', async () => {
+  test('that the database refuses halfway leaves what was there', async () => {
     const [source, target] = [await filled(backend), await filled(backend)];
     const before = await contentOf(target);
     const file = rewritten(await backUp(source), (text) => text.replace('["a",1,', '["a",0,'));
