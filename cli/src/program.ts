@@ -8,6 +8,7 @@ import { addInstanceCommands } from './client/commands/instances.js';
 import { addAutomationCommands, addOperationCommands } from './client/commands/operations.js';
 import { runs, USAGE_OUTPUT, wholeNumber } from './client/commands/options.js';
 import { addRolloutCommands } from './client/commands/rollouts.js';
+import { addSnapshotCommands } from './client/commands/snapshots.js';
 import type { DemoOptions } from './demo/demo.js';
 import type { ImportOptions } from './import-tacker/import-tacker.js';
 import { addRulesCommand } from './rules/command.js';
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   program.commandsGroup('Using Gybe:');
   addInstanceCommands(program);
   addApplyCommand(program);
+  addSnapshotCommands(program);
   addRolloutCommands(program);
   addOperationCommands(program);
   addAutomationCommands(program);

@@ -4,6 +4,7 @@ import type {
   FailureClass,
   JsonObject,
   PlannedStep,
+  ResourceHandle,
   TackerVnfInfo,
   VduMatching,
   VimConnectionInfo,
@@ -119,6 +120,12 @@ export interface Driver<Data = unknown, Deployment = unknown> {
    */
   cleanUp?(deployment: Deployment, context: VimContext): Promise<void>;
 
+  /**
+   * Has the VIM delete whatever it has of a planned snapshot's `data`, and does not wait for that.
+   * It is called under no lease, perhaps more than once, and perhaps after the instance has gone.
+   */
+  deleteSnapshot?(data: unknown, context: VimContext): Promise<void>;
+
   /** Ends every watch and connection. */
   close(): void;
 }
@@ -188,6 +195,22 @@ export interface Plan<Data = unknown, Deployment = unknown> {
   matching?: VduMatching;
   /** The request's own values state the size of these VDUs. */
   sizedVdus?: string[];
+  /** The plan of a snapshot has this, if there is any data to keep. */
+  snapshot?: PlannedSnapshot;
+}
+
+export interface PlannedSnapshot {
+  /** This is the driver's own JSON, which a revert and a deletion are given. */
+  data?: unknown;
+  resources: SnapshotResource[];
+}
+
+/** The VIM's snapshot of one volume or, without a `storageId`, of a server's own disk. */
+export interface SnapshotResource {
+  handle: ResourceHandle;
+  storageId?: string;
+  /** These are the ids, in `vnfcResourceInfo`, of the VNFCs that use it. */
+  vnfcIds: string[];
 }
 
 /** An object lacks `before` if it is created, and `after` if it is deleted. Neither is masked. */

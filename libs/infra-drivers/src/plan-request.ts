@@ -28,7 +28,8 @@ type OperationRequest<Deployment> =
   | ModifyRequest<Deployment>
   | ChangePackageRequest<Deployment>
   | ChangeFlavourRequest<Deployment>
-  | OperateRequest<Deployment>;
+  | OperateRequest<Deployment>
+  | SnapshotRequest<Deployment>;
 
 export interface InstantiateRequest {
   operation: 'INSTANTIATE';
@@ -136,6 +137,10 @@ export interface ChangePackageRequest<Deployment = unknown> extends NewPackage<D
    * place of the present ones, whole. Its sizes do not.
    */
   restores?: Deployment;
+  /** In a revert to a snapshot, these VDUs take these counts, by VDU id. */
+  sizes?: Record<string, number>;
+  /** In a revert, this is the `data` of the snapshot's plan, which replaces what the volumes hold. */
+  snapshotData?: unknown;
 }
 
 /** Moves to another flavour of the same package, in which every VDU takes its `count`. */
@@ -156,6 +161,16 @@ export interface OperateRequest<Deployment = unknown> {
    * VNFC.
    */
   replicas?: Record<string, number>;
+}
+
+/** Has the VIM keep a copy of the instance's data. */
+export interface SnapshotRequest<Deployment = unknown> {
+  operation: 'CREATE_SNAPSHOT';
+  deployment: Deployment;
+  snapshotId: string;
+  /** Any other volume that cannot be snapshotted has the request refused. */
+  excludeVolumes: string[];
+  volumeSnapshotClassName?: string;
 }
 
 interface NewPackage<Deployment> {

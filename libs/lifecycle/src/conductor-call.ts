@@ -188,3 +188,9 @@ export const { ask: requestInspection, answer: answerInspections } = conductorCa
   InspectionRequest,
   InspectionResult
 >({ topic: 'gybe.inspection', workMs: 8000, consequence: 'the VIM could not be read' });
+
+/** Has a conductor delete from the VIM the data of the snapshot with this id. */
+export const { ask: requestSnapshotDeletion, answer: answerSnapshotDeletions } = conductorCall<
+  string,
+  { refusal?: ProblemDetails }
+>({ topic: 'gybe.delete-snapshot', workMs: 60_000, consequence: 'its data may still be there' });

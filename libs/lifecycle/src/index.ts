@@ -32,6 +32,8 @@ export * from './revisions/recording.js';
 export { deploymentOf } from './revisions/rollback.js';
 export * from './rollouts/index.js';
 export * from './service.js';
+export { recordPlannedSnapshot } from './snapshots/recording.js';
+export * from './snapshots/snapshots.js';
 export * from './stored-package.js';
 export * from './tasks.js';
 export { moveOperation } from './transitions.js';

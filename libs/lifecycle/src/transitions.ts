@@ -22,6 +22,7 @@ import { isSync } from './drift/sync.js';
 import { announceLcmEvent } from './instances.js';
 import { OPERATIONS } from './operations/index.js';
 import { reviseHistory } from './revisions/recording.js';
+import { releaseSnapshot } from './snapshots/recording.js';
 
 /** Something that follows from a change of state, in the same transaction. `row` has the new state. */
 type Effect = (tx: Transaction, row: OperationRow, before: VnfLcmOpOcc) => Promise<void>;
@@ -73,6 +74,7 @@ export async function moveOperation(
   await updateOperation(tx, row, { state, document, endedAt: isFinal(state) ? now : null });
   await reviseHistory(tx, row);
   for (const effect of effects) await effect(tx, row, before);
+  await releaseSnapshot(tx, row);
 }
 
 export function notify(tx: Transaction, { instanceId, document }: OperationRow): Promise<void> {

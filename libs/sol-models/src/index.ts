@@ -24,6 +24,8 @@ export * from './lcm/resource-changes.js';
 export * from './lcm/resource-handles.js';
 export * from './lcm/resources.js';
 export * from './lcm/unserved-fields.js';
+export * from './lcm/snapshot.js';
+export * from './lcm/snapshot-requests.js';
 export * from './lcm/v1.js';
 export { keepingV1Id, v1IdOf, withoutV1Id } from './lcm/v1-ids.js';
 export * from './lcm/vim-connection.js';

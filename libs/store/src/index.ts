@@ -77,6 +77,7 @@ export * from './idempotency/answers.js';
 export type { InstanceRow } from './instances/instance-row.js';
 export * from './instances/instances.js';
 export * from './instances/revisions.js';
+export * from './instances/snapshots.js';
 export {
   listKeys,
   listLiveHolders,

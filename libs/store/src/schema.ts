@@ -1,4 +1,5 @@
 import { Revisions } from './instances/revisions.js';
+import { Snapshots } from './instances/snapshots.js';
 import { KeyHolders, SecretKeys } from './keys/keys.js';
 import { Alarms } from './alarms/alarms.js';
 import { Alerts } from './alerts/alert-row.js';
@@ -37,6 +38,7 @@ import { Health } from './migrations/0020-health.js';
 import { Labels } from './migrations/0021-labels.js';
 import { RolloutsAndWindows } from './migrations/0022-rollouts.js';
 import { Audit } from './migrations/0023-audit.js';
+import { VnfSnapshots } from './migrations/0024-snapshots.js';
 import { Notifications } from './notifications/notifications.js';
 import { Subscriptions, SubscriptionScopes } from './notifications/subscriptions.js';
 import { Conductors } from './operations/wakes.js';
@@ -88,6 +90,7 @@ const entities = [
   Rollouts,
   SecretKeys,
   Sites,
+  Snapshots,
   Steps,
   Subscriptions,
   SubscriptionScopes,
@@ -121,6 +124,7 @@ export const migrations = [
   Labels,
   RolloutsAndWindows,
   Audit,
+  VnfSnapshots,
 ];
 
 /** The options that the data sources of both databases share. */

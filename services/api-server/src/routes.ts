@@ -25,6 +25,7 @@ import { FAULT_ROUTES } from './vnffm/routes.js';
 import { V2 } from './vnflcm/dialect.js';
 import { instanceRoutes } from './vnflcm/instances.js';
 import { operationRoutes } from './vnflcm/operations.js';
+import { SNAPSHOT_ROUTES } from './vnflcm/snapshots.js';
 import { subscriptionRoutes } from './vnflcm/subscriptions.js';
 import { V1 } from './vnflcm/v1-dialect.js';
 import { DOWNLOAD_ROUTES } from './vnfpkgm/downloads.js';
@@ -40,6 +41,7 @@ export const ROUTES = [
     ...operationRoutes(dialect),
     ...subscriptionRoutes(dialect.version),
   ]),
+  ...SNAPSHOT_ROUTES,
   ...PACKAGE_ROUTES,
   ...DOWNLOAD_ROUTES,
   ...VIM_ROUTES,

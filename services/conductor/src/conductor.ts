@@ -8,6 +8,7 @@ import {
   answerInspections,
   answerPreviews,
   answerRevisions,
+  answerSnapshotDeletions,
   answerVimChecks,
   consumeTasks,
   DAY_MS,
@@ -32,6 +33,7 @@ import { startNotifier } from './notify/notifier.js';
 import { loadRetryPolicy } from './retry/policy.js';
 import { readRevision } from './revisions.js';
 import { Runner } from './runner/runner.js';
+import { deleteSnapshotData } from './snapshots.js';
 import { observeVims } from './telemetry/vim-metrics.js';
 
 export async function startConductor(given: ServiceContext): Promise<Stoppable> {
@@ -77,6 +79,9 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
     ),
     answerDiffs(channel, (instanceId, signal) =>
       orRefusal(signal, () => readDiff(planning, instanceId, signal)),
+    ),
+    answerSnapshotDeletions(channel, (id, signal) =>
+      orRefusal(signal, () => deleteSnapshotData(planning, id, signal)),
     ),
     answerInspections(channel, (request, signal) => inspector.answer(request, signal)),
     consumeNotifications(settings, feeds),

@@ -117,6 +117,7 @@ export async function furnish(nfvo: Nfvo, callback: Callback, pmMetadata?: objec
     pmJob,
     report,
     rollout,
+    snapshot: await create('/vnflcm/v2/vnf_snapshots', {}),
     threshold: await create('/vnfpm/v2/thresholds', threshold, PM),
     alert: await firstOf('/gybe/v1/alerts'),
     alarm: await firstOf('/vnffm/v1/alarms', FM),

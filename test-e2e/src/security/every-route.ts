@@ -26,6 +26,7 @@ const OWNERS: [RegExp, keyof Estate][] = [
   [/\/reports\/$/, 'report'],
   [/\/thresholds\/$/, 'threshold'],
   [/\/rollouts\/$/, 'rollout'],
+  [/\/vnf_snapshots\/$/, 'snapshot'],
   [/\/alerts\/$/, 'alert'],
   [/\/alarms\/$/, 'alarm'],
   [/\/model\/$/, 'vim'],
@@ -39,6 +40,7 @@ const BODIES: [RegExp, object][] = [
   [/terminate$/, { terminationType: 'FORCEFUL' }],
   [/operate$/, { changeStateTo: 'STOPPED' }],
   [/change_flavour$/, { newFlavourId: 'other' }],
+  [/revert_to_snapshot$/, { vnfSnapshotInfoId: 'other' }],
   [/change_vnfpkg$/, { vnfdId: 'other' }],
   [
     /change_ext_conn$/,

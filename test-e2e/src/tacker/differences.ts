@@ -3,7 +3,7 @@ export const DIFFERENCES: Record<string, RegExp> = {
   'More routes':
     /^api\/05(?:1-.*: status 409|[23]-.*: status 202)$|^notifications: also \/full (?:OPERATE|SCALE_TO_LEVEL) /,
   'More links':
-    /: adds (?:\[\])?\/_links\/(?:cancel|changeCurrentVnfPkg|changeFlavour|operate|scaleToLevel|vnfd)\b/,
+    /: adds (?:\[\])?\/_links\/(?:cancel|changeCurrentVnfPkg|changeFlavour|createSnapshot|operate|revertToSnapshot|scaleToLevel|vnfd)\b/,
   'The link `changeExtConn`': /: lacks (?:\[\])?\/_links\/changeExtConn\b/,
   "A VNFC's `metadata`":
     /: adds \S*(?:vnfcResourceInfo|affectedVnfcs)\[\]\/metadata\/(?:uid|namespace|v1_id) /,

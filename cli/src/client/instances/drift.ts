@@ -21,7 +21,12 @@ export async function diff({ api }: Session, text: string): Promise<Result> {
 }
 
 /** A sync ends one of these that is stuck. To undo any other could take the instance away. */
-const CHANGES: OperationType[] = ['CHANGE_VNFPKG', 'CHANGE_FLAVOUR', 'MODIFY_INFO'];
+const CHANGES: OperationType[] = [
+  'CHANGE_VNFPKG',
+  'CHANGE_FLAVOUR',
+  'MODIFY_INFO',
+  'REVERT_TO_SNAPSHOT',
+];
 
 export interface SyncOptions extends WaitOptions {
   cause?: string;

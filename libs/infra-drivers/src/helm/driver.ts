@@ -17,6 +17,7 @@ import { ClusterPool, type ClusterPoolOptions } from '../kubernetes/api/cluster-
 import { createKubernetesDriver, runStep, undoStep } from '../kubernetes/driver.js';
 import { footprintOf } from '../kubernetes/observe.js';
 import { planOperate } from '../kubernetes/operations/operate.js';
+import { planSnapshot } from '../kubernetes/snapshots/plan-snapshot.js';
 import { claimRelease, examineRelease, planAdoption, unclaimRelease } from './adoption/adopt.js';
 import { disownRelease, planDisown } from './adoption/disown.js';
 import { planForObserved } from './adoption/observed.js';
@@ -25,6 +26,7 @@ import type { HelmDeployment, HelmPlan, HelmStepData, StoredStep } from './plan-
 import { changesOfHelmStep, readDesired } from './plan/contents.js';
 import { planHeal } from './plan/plan-heal.js';
 import { adopt, planChange, planInstantiate, planModify } from './plan/plan-package.js';
+import { planReleaseRevert } from './plan/plan-revert.js';
 import { planScale } from './plan/plan-scale.js';
 import { planTerminate } from './plan/plan-terminate.js';
 import {
@@ -156,11 +158,13 @@ async function plan(
     case 'MODIFY_INFO':
       return planModify(context, request);
     case 'CHANGE_VNFPKG':
-      return planChange(context, request);
+      return (request.sizes ? planReleaseRevert : planChange)(context, request);
     case 'CHANGE_FLAVOUR':
       return planChange(context, { ...request, resizes: true });
     case 'OPERATE':
       return planOperate(context.kube, request);
+    case 'CREATE_SNAPSHOT':
+      return planSnapshot(context.kube, request);
   }
 }
 
@@ -210,6 +214,9 @@ async function undo(context: HelmStepContext, step: HelmStepData): Promise<StepO
       return step.phase === 'undo' ? awaitRelease(kube, step) : DONE;
     case 'change':
     case 'operate':
+    case 'take-snapshot':
+    case 'try-snapshot':
+    case 'replace-claim':
       return undoStep(kube, step);
     default:
       // Definitions and the namespace stay, as they do after a termination.

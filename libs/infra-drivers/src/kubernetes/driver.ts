@@ -22,7 +22,11 @@ import { planInstantiate } from './operations/instantiate.js';
 import { operateWorkload, planOperate } from './operations/operate.js';
 import { planScale, scaleWorkload, undoScale } from './operations/scale.js';
 import { planTerminate } from './operations/terminate.js';
-import type { KubernetesDeployment, StepData } from './plan-data.js';
+import type { KubernetesDeployment, SavedClaims, StepData } from './plan-data.js';
+import { planSnapshot } from './snapshots/plan-snapshot.js';
+import { withDataReverted } from './snapshots/plan-revert.js';
+import { revertClaim, undoRevertClaim } from './snapshots/revert-claim.js';
+import { deleteSaved, dropSnapshot, takeSnapshot } from './snapshots/volume-snapshots.js';
 import { runMutation } from './update/mutate.js';
 import { planContainerUpdate } from './update/plan-container-update.js';
 import { planPackageChange } from './update/plan-package-change.js';
@@ -60,10 +64,13 @@ export function createKubernetesDriver(
         case 'MODIFY_INFO':
           return planContainerUpdate(reader, request);
         case 'CHANGE_VNFPKG':
+          return withDataReverted(reader, request, await planPackageChange(reader, request));
         case 'CHANGE_FLAVOUR':
           return planPackageChange(reader, request);
         case 'OPERATE':
           return planOperate(reader, request);
+        case 'CREATE_SNAPSHOT':
+          return planSnapshot(reader, request);
       }
     },
 
@@ -89,6 +96,7 @@ export function createKubernetesDriver(
       inspectPods(new Reader(clusters.get(vim), signal), vnfcs),
     countHosts: async (vim, signal) => countNodes(new Reader(clusters.get(vim), signal)),
     adopt: async (request, context) => adopt(readerOf(context), request),
+    deleteSnapshot: async (data, context) => deleteSaved(readerOf(context), data as SavedClaims),
     footprint: footprintOf,
     close: () => clusters.close(),
   };
@@ -131,6 +139,13 @@ export function runStep(client: StepClient, step: StepData): Promise<StepOutcome
         return runMutation(client, step.forward);
       case 'operate':
         return operateWorkload(client, step, step.to);
+      case 'take-snapshot':
+        return takeSnapshot(client, step);
+      case 'try-snapshot':
+      case 'save-claim':
+      case 'replace-claim':
+      case 'drop-fallback':
+        return revertClaim(client, step);
       case 'join':
         return DONE;
     }
@@ -143,6 +158,8 @@ export function undoStep(client: StepClient, step: StepData): Promise<StepOutcom
     if (step.action === 'apply') return removeObject(client, step);
     if (step.action === 'change') return runMutation(client, step.backward);
     if (step.action === 'operate') return operateWorkload(client, step, step.from);
+    if (step.action === 'take-snapshot') return dropSnapshot(client, step.snapshot);
+    if ('snapshotId' in step) return undoRevertClaim(client, step);
     return step.action === 'scale' ? undoScale(client, step) : DONE;
   });
 }

@@ -213,6 +213,16 @@ export const CLAIMS = define('v1', 'PersistentVolumeClaim', {
   ready: inPhase('Bound'),
   holdsData: true,
 });
+export const VOLUME_SNAPSHOTS = {
+  apiVersion: 'snapshot.storage.k8s.io/v1',
+  kind: 'VolumeSnapshot',
+  plural: 'volumesnapshots',
+};
+export const SNAPSHOT_CLASSES = {
+  apiVersion: 'snapshot.storage.k8s.io/v1',
+  kind: 'VolumeSnapshotClass',
+  plural: 'volumesnapshotclasses',
+};
 export const SERVICES = define('v1', 'Service');
 define('networking.k8s.io/v1', 'NetworkPolicy', {
   plural: 'networkpolicies',

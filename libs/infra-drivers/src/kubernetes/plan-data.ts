@@ -176,6 +176,39 @@ export interface OperateStep extends Workload {
   manifest?: Manifest;
 }
 
+/** This is a claim, and the VolumeSnapshot that has its data. */
+export interface SavedClaim {
+  ref: ObjectRef;
+  snapshot: ObjectRef;
+  /** This is the claim as it was, with nothing that ties it to its volume. */
+  manifest: Manifest;
+}
+
+/** This is the driver's record of a snapshot. */
+export interface SavedClaims {
+  snapshotId: string;
+  claims: SavedClaim[];
+}
+
+export interface TakeSnapshotStep {
+  action: 'take-snapshot';
+  snapshot: ObjectRef;
+  manifest: Manifest;
+}
+
+/** These are the steps of a revert for one claim, in the order in which they run. */
+export interface RevertClaimStep extends SavedClaim {
+  action: 'try-snapshot' | 'save-claim' | 'replace-claim' | 'drop-fallback';
+  snapshotId: string;
+  /**
+   * This VolumeSnapshot keeps what the claim holds now, for a rollback. It is not needed if the plan
+   * has found no volume.
+   */
+  fallback: { snapshot: ObjectRef; className?: string; isNeeded: boolean };
+  /** A Pod uses the claim on this node, so a volume that waits for a consumer can be made there. */
+  node?: string;
+}
+
 export type StepData =
   | ApplyStep
   | RestoreStep
@@ -188,6 +221,8 @@ export type StepData =
   | RemoveStep
   | ChangeStep
   | OperateStep
+  | TakeSnapshotStep
+  | RevertClaimStep
   | { action: 'join' };
 
 /** Brings an object to a manifest. Fields that the manifest does not state are left to others. */

@@ -29,7 +29,7 @@ export function inLayers<Data = StepData>(
     });
 }
 
-function join(id: string, after: string[]): Step {
+export function join(id: string, after: string[]): Step {
   return { id, summary: 'Wait for the steps before', after, data: { action: 'join' } };
 }
 

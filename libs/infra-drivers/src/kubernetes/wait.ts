@@ -167,7 +167,7 @@ async function awaitDefaultAccount(client: StepClient, namespace: string): Promi
 }
 
 /** Such a claim stays Pending until a Pod uses it, and then that Pod's readiness covers it. */
-async function bindsOnFirstUse(client: StepClient, claim: Claim): Promise<boolean> {
+export async function bindsOnFirstUse(client: StepClient, claim: Claim): Promise<boolean> {
   const mode = 'WaitForFirstConsumer';
   const name = claim.spec?.storageClassName;
   if (!name) return false;

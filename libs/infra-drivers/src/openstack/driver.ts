@@ -161,6 +161,8 @@ async function plan(
       throw new Problem(422, NO_CHANGE_OF_FLAVOUR);
     case 'OPERATE':
       return planOperate(session, request);
+    case 'CREATE_SNAPSHOT':
+      throw new Problem(422, 'On OpenStack, a snapshot needs additionalParams.excludeData.');
     case 'MODIFY_INFO':
       return { steps: [], deployment: request.deployment, notes: [RECORD_ONLY] };
   }

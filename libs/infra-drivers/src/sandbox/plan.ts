@@ -53,9 +53,13 @@ export function planSteps(
       throw new Problem(422, ONLY_A_RELEASE);
     case 'CHANGE_EXT_CONN':
     case 'MODIFY_INFO':
-      // A sandbox VNFC has no port, no configuration and no image that could differ.
+    case 'CREATE_SNAPSHOT':
+      // A sandbox VNFC has no port, no configuration, no image and no data.
       return [];
     case 'CHANGE_VNFPKG': {
+      if (request.sizes) {
+        return planSteps({ ...request, operation: 'CHANGE_FLAVOUR' }, present);
+      }
       const kept = new Set(request.vdus.map(({ vdu }) => vdu.id));
       const running = new Set(present.map(({ vduId }) => vduId));
       return [

@@ -14,6 +14,7 @@ import {
   type Transaction,
 } from '@gybe/store';
 import { beginRevision } from '../revisions/recording.js';
+import { claimSnapshot, snapshotIdIn } from '../snapshots/recording.js';
 import { notify } from '../transitions.js';
 
 /** A client that retries in a loop must not grow the row for ever. The start is always kept. */
@@ -38,6 +39,7 @@ export async function beginOperation(
   const row = await newOperationRow(tx, given);
   await insertOperation(tx, row);
   await beginRevision(tx, row, given.order.request, instance);
+  await claimSnapshot(tx, row, given.order.request, instance);
   await beginPhase(tx, row);
   await enqueue(tx, 'operations', row.id);
   await notify(tx, row);
@@ -107,6 +109,7 @@ async function newOperationRow(
       isAutomaticInvocation: isAutomatic,
       operationParams: publicParams(order.request),
       isCancelPending: false,
+      vnfSnapshotInfoId: snapshotIdIn(order.request),
       ...(warnings.length > 0 && { warnings }),
     },
   };

@@ -9,11 +9,13 @@ import type { InstanceRow, DecryptedInstance, Transaction } from '@gybe/store';
 import { changeConnectivity } from './change-connectivity.js';
 import { changeFlavour } from './change-flavour.js';
 import { changePackage } from './change-package.js';
+import { createSnapshot } from './create-snapshot.js';
 import { heal } from './heal.js';
 import { instantiate } from './instantiate.js';
 import { modify } from './modify.js';
 import { operate } from './operate.js';
 import type { Operation, PlanContext } from './operation.js';
+import { revertToSnapshot } from './revert-to-snapshot.js';
 import { scaleToLevel } from './scale-to-level.js';
 import { scale } from './scale.js';
 import { terminate } from './terminate.js';
@@ -29,6 +31,8 @@ export const OPERATIONS: { readonly [T in OperationType]: Operation<T> } = {
   SCALE_TO_LEVEL: scaleToLevel,
   OPERATE: operate,
   CHANGE_FLAVOUR: changeFlavour,
+  CREATE_SNAPSHOT: createSnapshot,
+  REVERT_TO_SNAPSHOT: revertToSnapshot,
 };
 
 /** The rules that need a request's parameters, with those filled in. */

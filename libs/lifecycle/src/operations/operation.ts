@@ -1,5 +1,5 @@
 import type { Csar } from '@gybe/csar';
-import type { DesiredState, Driver, VimContext } from '@gybe/infra-drivers';
+import type { DesiredState, Driver, PlannedSnapshot, VimContext } from '@gybe/infra-drivers';
 import {
   isStopped,
   Problem,
@@ -106,6 +106,8 @@ export interface OperationPlan {
   notes?: string[];
   /** Which workload each VDU has, for a preview. */
   matching?: VduMatching;
+  /** What the snapshot that it takes consists of. `sizes` are by VDU id. */
+  snapshot?: PlannedSnapshot & { instance: VnfInstance; sizes: Record<string, number> };
 }
 
 /** The part of a driver that planning may use. */

@@ -38,9 +38,12 @@ export function notesOnMciops({ mciops }: Flavour): string[] {
 
 type PackageMove =
   | Pick<ModifyRequest, 'operation' | 'configPaths'>
-  | Pick<ChangePackageRequest, 'operation' | 'additionalParams' | 'links' | 'restores'>;
+  | Pick<
+      ChangePackageRequest,
+      'operation' | 'additionalParams' | 'links' | 'restores' | 'sizes' | 'snapshotData'
+    >;
 
-/** Plans the way to the package that `record` names. The flavour and the scale levels stay. */
+/** Plans the way to the package that `record` names. Its flavour and its scale levels stay. */
 export async function moveToPackage(
   planning: PlanContext,
   record: DecryptedInstance,
@@ -54,6 +57,7 @@ export async function moveToPackage(
   ]);
   const flavour = flavourOf(next.vnfd, info.flavourId);
   const { vdus, ...scaling } = carriedSize(flavour, levels);
+  const sizes = ('sizes' in move && move.sizes) || {};
 
   const { driver, context } = connect();
   // The record may not have a scale by hand yet, which would then pass for the work of this change.
@@ -75,7 +79,7 @@ export async function moveToPackage(
       vnfdId: record.instance.vnfdId,
       deployment: before.deployment,
       abandoned: await abandonedChanges(planning),
-      vdus,
+      vdus: vdus.map(({ vdu, count }) => ({ vdu, count: sizes[vdu.id] ?? count })),
       aspects: flavour.aspects,
       readArtifact: withinSizeLimit(next.readArtifact),
       readCurrentArtifact: current.readArtifact,

@@ -9,13 +9,14 @@ import {
 import {
   decryptInstance,
   deleteRevision,
-  deleteRevisionContents,
   findLastCompleted,
   findOperation,
   hasRevisionContent,
   insertRevision,
   listRevisions,
   listSteps,
+  pinnedRevisions,
+  releaseRevisionContents,
   saveRevisionContent,
   updateRevision,
   type InstanceRow,
@@ -136,7 +137,7 @@ export class History {
     await this.#move('deployed', 'terminated');
     await this.#move('superseded', 'terminated');
     await this.#move('half-made', 'failed');
-    await deleteRevisionContents(this.tx, this.instance.id);
+    await releaseRevisionContents(this.tx, this.instance.id, this.revisions);
   }
 
   /** An operation that was given up before its plan has changed nothing. */
@@ -172,8 +173,12 @@ export class History {
     const surplus = [true, false].flatMap((isWayBack) =>
       this.revisions.filter((each) => wasDeployed(each) === isWayBack).slice(0, -KEPT_REVISIONS),
     );
+    if (surplus.length === 0) return;
+    const pinned = await pinnedRevisions(this.tx, this.instance.id);
     // The way back from a half-made change needs to know what it was.
-    const going = surplus.filter(({ status }) => status !== 'half-made');
+    const going = surplus.filter(
+      ({ status, number }) => status !== 'half-made' && !pinned.has(number),
+    );
     for (const revision of going) await deleteRevision(this.tx, revision);
     this.revisions = this.revisions.filter((each) => !going.includes(each));
   }

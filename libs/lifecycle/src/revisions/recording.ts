@@ -4,6 +4,7 @@ import {
   deleteRevision,
   findPackageByVnfd,
   lockInstance,
+  pinnedRevisions,
   saveRevisionContent,
   updateOperation,
   updateRevision,
@@ -32,7 +33,8 @@ export async function beginRevision(
   const rules = rulesFor(request);
   if (!rules.makesRevision(instance.document)) return undefined;
   const history = await History.catchUp(tx, instance);
-  const vnfdId = ('vnfdId' in request.params && request.params.vnfdId) || instance.vnfdId;
+  const named = 'vnfdId' in request.params ? request.params.vnfdId : rules.target()?.vnfdId;
+  const vnfdId = named ?? instance.vnfdId;
   const vnfPackage = await findPackageByVnfd(tx, instance.project, vnfdId);
   const { vnfProductName, vnfSoftwareVersion } = vnfPackage
     ? identityOf(vnfPackage)
@@ -134,6 +136,10 @@ export async function forgetRevision(tx: Transaction, instanceId: string, number
   // The next revision counts on from the last, and no number may ever mean two.
   if (revision === revisions.at(-1)) {
     throw new Problem(409, `Revision ${number} is the latest, so it must be kept.`);
+  }
+  const snapshotId = (await pinnedRevisions(tx, instanceId)).get(number);
+  if (snapshotId) {
+    throw new Problem(409, `VNF snapshot ${snapshotId} needs revision ${number}. Delete it first.`);
   }
   await deleteRevision(tx, revision);
 }

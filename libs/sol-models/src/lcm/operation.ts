@@ -72,6 +72,7 @@ export const VnfLcmOpOcc = Fields({
   changedInfo: Optional(KeyValuePairs),
   changedExtConnectivity: Optional(Type.Array(ExtVirtualLinkInfo)),
   modificationsTriggeredByVnfPkgChange: Optional(KeyValuePairs),
+  vnfSnapshotInfoId: Optional(Type.String()),
   /** The notes on its request and of its plan, under the name that later editions of SOL003 give them. */
   warnings: Optional(Type.Array(Type.String())),
 });

@@ -2,6 +2,7 @@ import { Optional, Type, type Static, type TObject } from '@sinclair/typebox';
 import type { JsonObject } from '../json.js';
 import { Deletable, Fields, Identifier, KeyValuePairs, OneOf } from '../schema-parts.js';
 import { ExtManagedVirtualLinkData, ExtVirtualLinkData } from './links.js';
+import { CreateVnfSnapshotRequest, RevertToVnfSnapshotRequest } from './snapshot-requests.js';
 import type { VimConnectionInfo } from './vim-connection.js';
 
 const InstanceName = Type.String({ maxLength: 255 });
@@ -214,6 +215,8 @@ export interface OperationSpec {
   requestName: string;
   /** The `additionalParams` that drivers read and check, besides those in the request's schema. */
   driverParams?: readonly string[];
+  /** SOL002 limits it with these fields. Ignoring one would do harm, so each edition refuses them. */
+  unservedLimits?: readonly string[];
   /** The stem of its hooks' names in SOL001, where that is not its own name in lower case. */
   hookName?: string;
   /** What it has deleted cannot be brought back, so it has no rollback. */
@@ -307,6 +310,18 @@ const SPECS = {
     request: ChangeVnfFlavourRequest,
     requestName: 'ChangeVnfFlavourRequest',
     driverParams: DEPLOYMENT_PARAMS,
+  },
+  CREATE_SNAPSHOT: {
+    summary: "Take a snapshot of an instance's revision, sizes and data",
+    request: CreateVnfSnapshotRequest,
+    requestName: 'CreateVnfSnapshotRequest',
+    unservedLimits: ['vnfcInstanceId'],
+  },
+  REVERT_TO_SNAPSHOT: {
+    summary: "Bring back a snapshot's revision, sizes and data",
+    request: RevertToVnfSnapshotRequest,
+    requestName: 'RevertToVnfSnapshotRequest',
+    unservedLimits: ['vnfcInstanceId', 'vnfcSnapshotInfoId'],
   },
 } satisfies Record<string, OperationSpec>;
 

@@ -2,6 +2,7 @@ import type { TObject, TProperties } from '@sinclair/typebox';
 import { isJsonObject, type JsonObject } from '../json.js';
 import type { InstantiatedVnfInfo, VnfInstance } from './instance.js';
 import type { AffectedVnfc, VnfLcmOpOcc } from './operation.js';
+import type { OperationType } from './requests.js';
 import { rewrite, vimConnectionIdOf, withVimConnectionId } from './resource-handles.js';
 import { affectedInV1, v1IdOf } from './v1-ids.js';
 import { KUBERNETES_VIM_TYPE } from './vim-connection.js';
@@ -37,11 +38,20 @@ function vnfcsInV1(info: InstantiatedVnfInfo): InstantiatedVnfInfo {
   };
 }
 
-/** 2.6.1 has no CHANGE_VNFPKG: there, it is a modification that moves an instance to a package. */
+/** 2.6.1 has no names for these, so it shows each as a modification of the instance. */
+export const ONLY_IN_V2: readonly OperationType[] = [
+  'CHANGE_VNFPKG',
+  'CREATE_SNAPSHOT',
+  'REVERT_TO_SNAPSHOT',
+];
+
 export function operationInV1(operation: VnfLcmOpOcc): Resource {
-  const { modificationsTriggeredByVnfPkgChange: changedInfo, ...attributes } = operation;
-  const isPackageChange = operation.operation === 'CHANGE_VNFPKG';
-  const shown = isPackageChange
+  const {
+    modificationsTriggeredByVnfPkgChange: changedInfo,
+    vnfSnapshotInfoId,
+    ...attributes
+  } = operation;
+  const shown = ONLY_IN_V2.includes(operation.operation)
     ? { ...attributes, operation: 'MODIFY_INFO', changedInfo }
     : attributes;
   return inV1(shown) as Resource;

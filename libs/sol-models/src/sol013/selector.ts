@@ -27,15 +27,29 @@ export function attributeSelector(
     return (resource) => omit(resource, unwanted);
   }
   const wanted = readPaths(query, 'fields');
-  return (resource) =>
-    mapFields(resource, (name, value) =>
-      excludedByDefault.includes(name) ? pick(value, wanted.get(name)) : value,
-    );
+  const excluded = treeOf(excludedByDefault, 'exclude_default');
+  return (resource) => omitUnlessWanted(resource, excluded, wanted);
+}
+
+function omitUnlessWanted(resource: object, excluded: Paths, wanted: Paths | undefined): object {
+  return mapFields(resource, (name, value) => {
+    const [unwanted, asked] = [excluded.get(name), wanted?.get(name)];
+    if (unwanted === true) return pick(value, asked);
+    const isWhole = !unwanted || asked === true || !isJsonObject(value);
+    return isWhole ? value : omitUnlessWanted(value, unwanted, asked);
+  });
 }
 
 function readPaths(query: URLSearchParams, parameter: string): Paths {
+  return treeOf(
+    query.getAll(parameter).flatMap((list) => list.split(',')),
+    parameter,
+  );
+}
+
+function treeOf(paths: readonly string[], parameter: string): Paths {
   const root: Paths = new Map();
-  for (const path of query.getAll(parameter).flatMap((list) => list.split(','))) {
+  for (const path of paths) {
     const names = path.split('/').map((name) => unescapeName(name, parameter));
     let parent = root;
     for (const [index, name] of names.entries()) {

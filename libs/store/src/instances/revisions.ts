@@ -3,6 +3,7 @@ import { EntitySchema, In, type FindOptionsWhere } from 'typeorm';
 import { column } from '../database/columns.js';
 import type { Session, Transaction } from '../database/session.js';
 import type { Encrypted } from '../database/vault.js';
+import { listSnapshotsOf } from './snapshots.js';
 
 // A revision is written only under its instance's lock, or by the operation that holds the instance.
 
@@ -70,8 +71,8 @@ export function findPresentRevisions(
 }
 
 /**
- * The revisions that a rollback would need this package for. An earlier release may have
- * terminated or deleted an instance, and have left its revisions as they were.
+ * The revisions that a rollback or a snapshot would need this package for. An earlier release may
+ * have terminated or deleted an instance, and have left its revisions as they were.
  */
 export function findRevisionsNeeding(
   { manager }: Session,
@@ -79,10 +80,12 @@ export function findRevisionsNeeding(
 ): Promise<RevisionRow[]> {
   return manager
     .createQueryBuilder(Revisions, 'revision')
-    .where({ vnfdId: vnfdId ?? '', project, status: 'superseded' })
+    .where({ vnfdId: vnfdId ?? '', project, status: In(['superseded', 'terminated']) })
     .andWhere(
-      `EXISTS (SELECT 1 FROM instances WHERE instances.id = revision.instanceId
-       AND instances.instantiationState = 'INSTANTIATED')`,
+      `(revision.status = 'superseded' AND EXISTS (SELECT 1 FROM instances
+          WHERE instances.id = revision.instanceId AND instances.instantiationState = 'INSTANTIATED')
+        OR EXISTS (SELECT 1 FROM snapshots
+          WHERE snapshots.instanceId = revision.instanceId AND snapshots.revision = revision.number))`,
     )
     .orderBy('revision.instanceId')
     .addOrderBy('revision.number')
@@ -137,12 +140,22 @@ export function hasRevisionContent({ manager }: Session, key: RevisionKey, part:
     .getExists();
 }
 
-export async function deleteRevisionContents({ manager }: Transaction, instanceId: string) {
-  await manager.update(
-    Revisions,
-    { instanceId },
-    { request: null, deployment: null, desired: null },
-  );
+/** Deletes the values of those of the revisions that no snapshot needs. */
+export async function releaseRevisionContents(
+  tx: Transaction,
+  instanceId: string,
+  revisions: RevisionRow[],
+): Promise<void> {
+  const pinned = await pinnedRevisions(tx, instanceId);
+  const numbers = revisions.map(({ number }) => number).filter((number) => !pinned.has(number));
+  const contents = { request: null, deployment: null, desired: null };
+  await tx.manager.update(Revisions, { instanceId, number: In(numbers) }, contents);
+}
+
+/** Maps the number of each revision that a snapshot needs to the id of one such snapshot. */
+export async function pinnedRevisions(session: Session, instanceId: string) {
+  const snapshots = await listSnapshotsOf(session, instanceId);
+  return new Map(snapshots.map(({ id, revision }) => [revision, id]));
 }
 
 export async function deleteRevision({ manager }: Transaction, key: RevisionKey): Promise<void> {

@@ -2,6 +2,7 @@ import type { EntitySchema, ObjectLiteral } from 'typeorm';
 import { IdempotencyKeys } from '../idempotency/answers.js';
 import { Instances } from '../instances/instance-row.js';
 import { Revisions } from '../instances/revisions.js';
+import { Snapshots } from '../instances/snapshots.js';
 import { Subscriptions } from '../notifications/subscriptions.js';
 import { Operations } from '../operations/operation-row.js';
 import { Steps } from '../operations/step-row.js';
@@ -42,6 +43,7 @@ export const ENCRYPTED_COLUMNS = [
   columnOf(Revisions, 'request'),
   columnOf(Revisions, 'deployment'),
   columnOf(Revisions, 'desired'),
+  columnOf(Snapshots, 'secrets'),
   columnOf(Rollouts, 'secrets'),
   columnOf(Operations, 'order'),
   columnOf(Operations, 'hookResults'),

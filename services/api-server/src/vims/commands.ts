@@ -17,6 +17,7 @@ import {
   insertVim,
   isDuplicateKey,
   lockVim,
+  findSnapshotOnVim,
   projectOf,
   saveVim,
   type DecryptedVim,
@@ -88,6 +89,8 @@ export function removal(id: string): Effect {
     known(id, await lockVim(tx, id));
     const instanceId = await findInstanceOnVim(tx, id);
     if (instanceId) throw new Problem(409, `VIM ${id} is in use by VNF instance ${instanceId}.`);
+    const snapshotId = await findSnapshotOnVim(tx, id);
+    if (snapshotId) throw new Problem(409, `VIM ${id} has the data of VNF snapshot ${snapshotId}.`);
     await deleteVim(tx, id);
   };
 }

@@ -10,6 +10,7 @@ import {
   instanceInEdition,
   isAtLeast,
   lcmRequestReader,
+  ONLY_IN_V2,
   OPERATION_SPECS,
   OPERATION_TYPES,
   refuseUnservedFields,
@@ -135,7 +136,7 @@ type StartRoute = {
 }[OperationType];
 
 function operationsOf(version: LcmVersion): readonly OperationType[] {
-  return OPERATION_TYPES.filter((type) => version !== 'v1' || type !== 'CHANGE_VNFPKG');
+  return OPERATION_TYPES.filter((type) => version !== 'v1' || !ONLY_IN_V2.includes(type));
 }
 
 function startRoute(dialect: Dialect, operation: OperationType): StartRoute {

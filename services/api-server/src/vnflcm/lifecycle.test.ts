@@ -90,8 +90,10 @@ describe.each(BACKENDS)('on %s', (backend) => {
       expect(await linksOf(await instantiated())).toEqual([
         'changeCurrentVnfPkg',
         'changeFlavour',
+        'createSnapshot',
         'heal',
         'operate',
+        'revertToSnapshot',
         'scale',
         'scaleToLevel',
         'self',

@@ -8,6 +8,7 @@ import {
 import {
   CancelRequest,
   canRollBack,
+  ONLY_IN_V2,
   operationInEdition,
   Problem,
   type FilterTerm,
@@ -128,11 +129,11 @@ function render(dialect: Dialect, operation: VnfLcmOpOcc, base: string, http: Re
   return dialect.renderOperation(operationInEdition(operation, versionOf(http)), base);
 }
 
-/** v1 shows a change of package as a modification, so a search for those has to read them too. */
+/** v1 shows what it has no name for as a modification, so a search for those has to read them too. */
 function withPackageChanges(query: BatchQuery): BatchQuery {
   const widen = (term: FilterTerm) =>
     term.path[0] === 'operation' && term.values.includes('MODIFY_INFO')
-      ? { ...term, values: [...term.values, 'CHANGE_VNFPKG'] }
+      ? { ...term, values: [...term.values, ...ONLY_IN_V2] }
       : term;
   return { ...query, terms: query.terms.map(widen) };
 }

@@ -56,7 +56,7 @@ export const INSTANCE_ATTRIBUTES: Attributes = {
 };
 
 export const OPERATION_ATTRIBUTES: Attributes = {
-  ...unset('vnfSnapshotInfoId affectedVipCps lcmCoordinations'),
+  ...unset('affectedVipCps lcmCoordinations'),
   error: PROBLEM,
   resourceChanges: fieldsOf(ResourceChanges),
 };
@@ -66,6 +66,7 @@ export function lcmUrls(base: string, version: LcmVersion = 'v2') {
   return {
     instanceUrl: (id: string) => `${root}/vnf_instances/${id}`,
     operationUrl: (id: string) => `${root}/vnf_lcm_op_occs/${id}`,
+    snapshotUrl: (id: string) => `${root}/vnf_snapshots/${id}`,
   };
 }
 
@@ -76,6 +77,8 @@ export function instanceLinks(instance: VnfInstance, base: string, version: LcmV
     ...(instance.instantiationState === 'INSTANTIATED' && {
       ...(version !== 'v1' && {
         changeCurrentVnfPkg: { href: `${href}/change_vnfpkg` },
+        createSnapshot: { href: `${href}/create_snapshot` },
+        revertToSnapshot: { href: `${href}/revert_to_snapshot` },
       }),
       changeFlavour: { href: `${href}/change_flavour` },
       scaleToLevel: { href: `${href}/scale_to_level` },
@@ -88,10 +91,12 @@ export function instanceLinks(instance: VnfInstance, base: string, version: LcmV
 }
 
 export function operationLinks(operation: VnfLcmOpOcc, base: string, version: LcmVersion) {
-  const { instanceUrl, operationUrl } = lcmUrls(base, version);
+  const { instanceUrl, operationUrl, snapshotUrl } = lcmUrls(base, version);
+  const snapshotId = version === 'v1' ? undefined : operation.vnfSnapshotInfoId;
   return {
     ...linksTo(operationUrl(operation.id), operationTasks(operation)),
     vnfInstance: { href: instanceUrl(operation.vnfInstanceId) },
+    ...(snapshotId !== undefined && { vnfSnapshot: { href: snapshotUrl(snapshotId) } }),
   };
 }
 

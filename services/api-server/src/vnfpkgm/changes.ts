@@ -12,6 +12,7 @@ import {
 import {
   deletePackage,
   findRevisionsNeeding,
+  pinnedRevisions,
   insertPackage,
   lockPackage,
   newId,
@@ -97,6 +98,14 @@ export async function removePackage(tx: Transaction, id: string): Promise<Packag
   }
   // This is asked second, as a change that completes meanwhile leaves a revision behind.
   const [revision] = await findRevisionsNeeding(tx, row);
+  const snapshotId =
+    revision && (await pinnedRevisions(tx, revision.instanceId)).get(revision.number);
+  if (snapshotId) {
+    throw new Problem(
+      409,
+      `VNF package ${id} is kept for VNF snapshot ${snapshotId}. Delete that first.`,
+    );
+  }
   if (revision) {
     throw new Problem(
       409,

@@ -98,7 +98,7 @@ export function vnfcChangesOf(request: PlanRequest, present: VnfcResourceInfo[])
       const byVdu = groupByVdu(present);
       const kept = request.vdus.map(({ vdu, count }) => ({
         vdu,
-        count: byVdu.get(vdu.id)?.length ?? count,
+        count: request.sizes?.[vdu.id] ?? byVdu.get(vdu.id)?.length ?? count,
       }));
       const sizes = resized(kept, present);
       const vnfcs = namedByVduParams(request.additionalParams, without(present, sizes.removed));

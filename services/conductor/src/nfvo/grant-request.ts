@@ -45,7 +45,9 @@ export async function grantRequest(
     vnfInstanceId: instance.id,
     vnfLcmOpOccId: id,
     vnfdId: instance.vnfdId,
-    ...(operation === 'CHANGE_VNFPKG' && { dstVnfdId: after.vnfdId }),
+    ...((operation === 'CHANGE_VNFPKG' || after.vnfdId !== instance.vnfdId) && {
+      dstVnfdId: after.vnfdId,
+    }),
     flavourId,
     operation,
     isAutomaticInvocation,

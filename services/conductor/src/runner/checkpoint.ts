@@ -1,4 +1,4 @@
-import { recordPlannedRevision } from '@gybe/lifecycle';
+import { recordPlannedRevision, recordPlannedSnapshot } from '@gybe/lifecycle';
 import { problemDetails, type ProblemDetails } from '@gybe/sol-models';
 import {
   finishSteps,
@@ -75,6 +75,7 @@ export async function checkpoint(
     await leaveStarting(tx, row);
     await storePlan(tx, row, result.plan.steps, result.plan.outcome);
     await recordPlannedRevision(tx, row, result.plan);
+    await recordPlannedSnapshot(tx, row, result.plan);
     const { notes = [], provisional } = result.plan;
     if (provisional) await saveDeployment(tx, { ...job.before, deployment: provisional });
     await addWarnings(tx, row, notes);

@@ -52,6 +52,7 @@ interface Request extends Pick<
   /** If set, every VDU takes the request's count, or else the chart's default, and not its live size. */
   resizes?: boolean;
   restores?: HelmDeployment;
+  sizes?: Record<string, number>;
   abandoned?: AbandonedChange[];
   rendersAsInstall?: boolean;
 }

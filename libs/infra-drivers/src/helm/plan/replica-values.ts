@@ -100,6 +100,8 @@ function candidatesIn(values: unknown, names: RegExp, prefix: string[] = []): st
 
 interface CountRequest extends Pick<InstantiateRequest, 'vdus'> {
   resizes?: boolean;
+  /** These counts of a snapshot take the place of the live ones, by VDU id. */
+  sizes?: Record<string, number>;
   configuration: Configuration;
   /** These are the values that this request gives. */
   given: JsonObject;
@@ -117,7 +119,7 @@ interface CountRequest extends Pick<InstantiateRequest, 'vdus'> {
 export function chooseCounts(live: Counts, request: CountRequest) {
   const { vdus, resizes, configuration, given, isReset, current } = request;
   const { valueNames, foundValues = [], chart } = configuration;
-  const counts = new Map(resizes ? [] : live);
+  const counts = new Map([...(resizes ? [] : live), ...Object.entries(request.sizes ?? {})]);
   for (const { vdu, count } of vdus) {
     const isSettable = count !== undefined && Object.hasOwn(valueNames, vdu.id);
     if (isSettable && !counts.has(vdu.id)) counts.set(vdu.id, count);

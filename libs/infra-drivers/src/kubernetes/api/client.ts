@@ -240,6 +240,12 @@ export class StepClient extends InstanceReader {
     return this.send(this.requestOf('create', ref, { method: 'POST', body }, strict));
   }
 
+  /** Creates an object whose fields no later apply of Gybe's removes, as it does not own them. */
+  createAs(fieldManager: string, ref: ObjectRef, body: object): Promise<KubeObject> {
+    const request = this.requestOf('create', ref, { method: 'POST', body }, true);
+    return this.send({ ...request, query: { ...request.query, fieldManager } });
+  }
+
   /** Sends a server-side apply. Without an object that was read, it only creates. */
   apply<T = KubeObject>(
     ref: ObjectRef,

@@ -81,7 +81,11 @@ export function byKey<T extends { ref: ObjectRef }>(objects: T[]): Map<string, T
 }
 
 /** Names an object for a message, as in "Deployment core/upf". */
-export function describe({ kind, namespace, name }: ObjectRef): string {
+export function describe({
+  kind,
+  namespace,
+  name,
+}: Pick<ObjectRef, 'kind' | 'namespace' | 'name'>): string {
   return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
 }
 

@@ -49,7 +49,7 @@ type ChangePlan = Plan<StepData, KubernetesDeployment>;
 
 /**
  * The workloads that stay are resized last, when those that go have given their resources back. In a
- * change of flavour every VDU takes its count. Otherwise only one whose manifest asks for another does.
+ * change of flavour or a revert every VDU takes its count. Otherwise only one whose manifest asks for another does.
  */
 export async function planPackageChange(
   reader: InstanceReader,
@@ -200,7 +200,7 @@ async function sizeVdus(
   objects: Offered[],
   stated: Parameters['vduMapping'],
 ) {
-  const { operation, deployment, vdus: requested } = request;
+  const { deployment, vdus: requested } = request;
   const vdus = requested.map(({ vdu }) => vdu);
   const mapping = mapVdus(
     objects,
@@ -208,7 +208,8 @@ async function sizeVdus(
     new Map([...currentVduMapping(deployment, objects), ...stated]),
   );
   const asPackaged = bindVdus(objects, requested, mapping);
-  if (operation === 'CHANGE_FLAVOUR') return { ...asPackaged, resized: vdus };
+  if (request.operation === 'CHANGE_FLAVOUR' || request.sizes)
+    return { ...asPackaged, resized: vdus };
 
   const before = new Map(deployment.workloads.map((workload) => [workload.vduId, workload]));
   const isAskedAnew = ({ vduId, ref, askedReplicas }: VduWorkload) =>

@@ -193,7 +193,7 @@ function withNewPackage(
   };
   const sizes = request.vdus.map(({ vdu, count }) => ({
     vdu,
-    count: current.counts[vdu.id] ?? count,
+    count: request.sizes?.[vdu.id] ?? current.counts[vdu.id] ?? count,
   }));
   const nfv = withoutLeaves(current.nfv, 'VDU', (_, leaf) => ASSET_LEAVES.includes(leaf));
   return reconnect({ ...current, ...packaged, links, counts: countsOf(sizes), nfv }, request)
