@@ -9,7 +9,6 @@ import {
   testCluster,
   uniqueName,
   type HttpPeer,
-  type KubeObject,
 } from '@gybe/test-kit';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { stringify } from 'yaml';
@@ -256,7 +255,7 @@ describe('using_helm_install_param', () => {
   }
 
   const releasesIn = async (namespace: string) => {
-    const secrets = await kube.list<KubeObject>(`/api/v1/namespaces/${namespace}/secrets`);
+    const secrets = await kube.list(`/api/v1/namespaces/${namespace}/secrets`);
     return [...new Set(secrets.flatMap(({ metadata }) => metadata.labels?.name ?? []))].sort();
   };
 
@@ -297,6 +296,17 @@ describe('using_helm_install_param', () => {
     expect(JSON.stringify(await kube.get(path('front-web')))).toContain('web:1.0.1');
     expect(Object.keys(await readyPods(namespace)).slice(0, 2)).toEqual(restored.slice(0, 2));
 
+    await nfvo.operate(id, 'change_vnfpkg', { vnfdId, additionalParams: { rollbackTo: 1 } });
+    expect(JSON.stringify(await kube.get(path('front-web')))).toContain('web:1.0.0');
+    const withValues = { vnfdId, additionalParams: { helm_parameters: { size: 3 } } };
+    const { error } = await nfvo.operate(id, 'change_vnfpkg', withValues, 'ROLLED_BACK');
+    expect(error?.detail).toContain('several Helm releases');
+
+    await operate(id, 'operate', { changeStateTo: 'STOPPED' });
+    expect(await readyPods(namespace)).toEqual({});
+    await operate(id, 'operate', { changeStateTo: 'STARTED' });
+    await expectPods('back-db', 'back-db', 'front-web');
+
     const revision = `/gybe/v1/vnf_instances/${id}/revisions/1/values`;
     const shown = [`${V1}/${id}`, '/v1.0/vims', revision].map((each) => nfvo.get(each));
     const replies = await Promise.all([...shown, nfvo.operationsOf(id)]);
@@ -331,11 +341,16 @@ describe('using_helm_install_param', () => {
       '[0].helmparameter[0] must be key=value',
       () => [{ ...remote(), helmparameter: ['a'] }, LOCAL],
     ],
+    [
+      'cannot hold a login',
+      () => [LOCAL, { ...remote(), exthelmrepo_url: site.url.replace('//', `//me:${PASSWORD}@`) }],
+    ],
     ['names a release twice', () => [LOCAL, LOCAL]],
     ['vdu_mapping.db.helmreleasename must name a release', () => [LOCAL]],
   ])('is refused before anything is made, and says: %s', async (detail, releases) => {
     const { namespace, operation } = await install(releases(), 'ROLLED_BACK');
     expect(operation.error?.detail).toContain(detail);
+    expect(JSON.stringify(operation)).not.toContain(PASSWORD);
     expect(await kube.find(`/api/v1/namespaces/${namespace}`)).toBeFalsy();
   });
 });

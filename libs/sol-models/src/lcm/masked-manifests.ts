@@ -98,7 +98,7 @@ export function publicParams(request: LcmRequest): JsonObject {
   const params =
     request.operation === 'CHANGE_VNFPKG' ? withoutLogins(request.params) : request.params;
   const shown = withoutEndpointLogins(
-    withoutStackSecrets(withoutSetLines(withoutHelmValues(params))),
+    withoutStackSecrets(withoutReleaseSecrets(withoutHelmValues(params))),
   );
   if (!('vimConnectionInfo' in params) || !params.vimConnectionInfo) return shown;
   const vims = toVimMap<Partial<VimConnectionInfo> | null>(params.vimConnectionInfo);
@@ -131,15 +131,23 @@ function withoutHelmValues(params: JsonObject): JsonObject {
   return { ...params, additionalParams: { ...additionalParams, helm_parameters: masked } };
 }
 
-/** Tacker's v1 has the values in each release's `helmparameter`, of which only the keys are shown. */
-function withoutSetLines(params: JsonObject): JsonObject {
+/**
+ * Tacker's v1 has the values in each release's `helmparameter`, of which only the keys are shown.
+ * A login in a repository's URL is refused, but only once the request is on record.
+ */
+function withoutReleaseSecrets(params: JsonObject): JsonObject {
   const { additionalParams } = params;
   if (!isJsonObject(additionalParams) || !(RELEASE_LIST in additionalParams)) return params;
   const maskLine = (line: unknown) => (/^[^=]+=/.exec(String(line))?.[0] ?? '') + MASK;
   const list = additionalParams[RELEASE_LIST];
   const masked = [list].flat().map((entry) => {
-    if (!isJsonObject(entry) || entry.helmparameter === undefined) return entry;
-    return { ...entry, helmparameter: [entry.helmparameter].flat().map(maskLine) };
+    if (!isJsonObject(entry)) return entry;
+    const { helmparameter: lines, exthelmrepo_url: url } = entry;
+    return {
+      ...entry,
+      ...(lines !== undefined && { helmparameter: [lines].flat().map(maskLine) }),
+      ...(typeof url === 'string' && { exthelmrepo_url: url.replace(/\/\/[^/]*@/, `//${MASK}@`) }),
+    };
   });
   return { ...params, additionalParams: { ...additionalParams, [RELEASE_LIST]: masked } };
 }

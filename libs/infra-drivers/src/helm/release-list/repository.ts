@@ -1,4 +1,4 @@
-import { isJsonObject, Problem, type Checksum } from '@gybe/sol-models';
+import { decodeText, isJsonObject, Problem, type Checksum } from '@gybe/sol-models';
 import { Type } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
 import { FAILSAFE_SCHEMA, load } from 'js-yaml';
@@ -28,6 +28,8 @@ export async function findChart(
     const rule = 'With requireSignedPackages, a chart must be in the package';
     throw new Problem(422, `${rule}, and ${name} is in a repository.`);
   }
+  const { username, password } = URL.parse(repository) ?? {};
+  if (username || password) throw new Problem(400, "A repository's URL cannot hold a login.");
   const base = repository.replace(/\/*$/, '/');
   const listed = entriesIn(await external.download(`${base}index.yaml`, MAX_INDEX_BYTES))[name];
   const entries = [listed].flat().filter((entry) => Value.Check(Entry, entry));
@@ -50,7 +52,7 @@ export async function findChart(
 /** The parser of descriptors would hold the conductor for longer than its leases on a large index. */
 function entriesIn(index: Buffer): Record<string, unknown> {
   try {
-    const content = load(index.toString(), { schema: FAILSAFE_SCHEMA });
+    const content = load(decodeText(index, 'index.yaml'), { schema: FAILSAFE_SCHEMA });
     if (isJsonObject(content) && isJsonObject(content.entries)) return content.entries;
   } catch {
     // The parser's message would quote whatever the URL has.
