@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SecureContextOptions } from 'node:tls';
 import type { QueryOf, ReplyOf, RequestOf, RouteName } from '@gybe/api-server';
-import { isJsonObject, messageOf } from '@gybe/sol-models';
+import { isJsonObject, messageOf, type VnfPkgInfo } from '@gybe/sol-models';
 import axios, { type AxiosInstance, type AxiosRequestConfig, type AxiosResponse } from 'axios';
 import { adviceOn, NoAnswer, retryWindowMs, Refusal } from './failures.js';
 
@@ -160,19 +160,23 @@ export class ApiClient {
     return (await this.#retry('GET', () => this.#open(request))).data;
   }
 
-  /** `open` gives the zip from its start, and is called for each try. */
-  async upload(
-    packageId: string,
-    open: () => Readable | Promise<Readable>,
-    size?: number,
-  ): Promise<void> {
-    const { url } = locate('PUT /vnfpkgm/v1/vnf_packages/{id}/package_content', {
-      params: { id: packageId },
-    });
-    await this.#retry('PUT', async () => {
+  /** Gives an empty package its content. */
+  async upload(id: string, open: OpenZip): Promise<void> {
+    const put = locate('PUT /vnfpkgm/v1/vnf_packages/{id}/package_content', { params: { id } });
+    await this.#sendZip(put, open);
+  }
+
+  /** Makes a package of a zip, or finds the one that the same bytes have made. */
+  async onboard(open: OpenZip, size: number): Promise<VnfPkgInfo> {
+    const { body } = await this.#sendZip(locate('POST /gybe/v1/vnf_packages'), open, size);
+    return body as VnfPkgInfo;
+  }
+
+  #sendZip({ method, url }: { method: string; url: string }, open: OpenZip, size?: number) {
+    return this.#retry(method, async () => {
       const data = await open();
       const headers = { 'Content-Type': 'application/zip', 'Content-Length': size };
-      await this.#exchange({ method: 'PUT', url, data, headers }).finally(() => data.destroy());
+      return this.#exchange({ method, url, data, headers }).finally(() => data.destroy());
     });
   }
 
@@ -249,6 +253,9 @@ export class ApiClient {
     throw new NoAnswer(`${this.name} at ${this.origin}: ${reason}${advice}`, code);
   }
 }
+
+/** Gives a zip from its start, and is called for each try. */
+type OpenZip = () => Readable | Promise<Readable>;
 
 interface Arguments {
   params?: Record<string, string>;

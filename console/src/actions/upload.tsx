@@ -1,5 +1,5 @@
-import { useRef, useState } from 'preact/hooks';
-import { newIdempotencyKey, send } from '../api/client.js';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { ApiError, send } from '../api/client.js';
 import { request, type Package } from '../api/routes.js';
 import { useSubmit } from '../api/live.js';
 import { Dialog } from '../parts/dialog.js';
@@ -10,19 +10,31 @@ export function UploadDialog({ onClose }: Closable) {
   const field = useRef<HTMLInputElement>(null);
   const [onboarded, setOnboarded] = useState<Package>();
   const { isBusy, error, submit } = useSubmit();
+  const sending = useRef<AbortController>(null);
+  const stop = () => sending.current?.abort();
+  useEffect(() => stop, []);
   const onSubmit = (event: Event) => {
     event.preventDefault();
     const file = field.current?.files?.[0];
     setOnboarded(undefined);
-    if (file) submit(async () => setOnboarded(await upload(file)));
+    if (!file) return;
+    submit(async () => {
+      sending.current = new AbortController();
+      setOnboarded(await upload(file, sending.current.signal));
+    });
+  };
+  const onEnter = () => {
+    const input = field.current;
+    if (input?.value) input.form?.requestSubmit();
+    else input?.click();
   };
   return (
-    <Dialog title="Upload a package" onClose={onClose}>
+    <Dialog title="Upload a package" isBusy={isBusy} onEnter={onEnter} onClose={onClose}>
       <form onSubmit={onSubmit}>
         <div class="dialog-body">
           <label class="field">
             Zip file (CSAR)
-            <input ref={field} type="file" accept=".zip,.csar" required />
+            <input ref={field} type="file" accept=".zip,.csar" required autofocus />
           </label>
           <small>It is checked as it arrives. No instance changes until you update it.</small>
           <div role="status">
@@ -36,6 +48,11 @@ export function UploadDialog({ onClose }: Closable) {
           <Failure error={error} />
         </div>
         <div class="dialog-foot">
+          {isBusy && (
+            <button type="button" onClick={stop}>
+              Stop
+            </button>
+          )}
           <button class="primary" aria-disabled={isBusy}>
             Upload
           </button>
@@ -45,23 +62,24 @@ export function UploadDialog({ onClose }: Closable) {
   );
 }
 
-async function upload(file: File): Promise<Package> {
-  const { body: created } = await send({
-    ...request('POST /vnfpkgm/v1/vnf_packages', { body: {} }),
-    idempotencyKey: newIdempotencyKey(),
-  });
-  const params = { id: created.id };
+/** The same bytes give the same package, so what has had no answer is sent once more. */
+async function upload(file: File, signal: AbortSignal): Promise<Package> {
+  const attempt = () => send({ ...request('POST /gybe/v1/vnf_packages'), body: file, signal });
+  const isUnanswered = (error: unknown) => error instanceof ApiError && error.isTransient;
   try {
-    await send({
-      ...request('PUT /vnfpkgm/v1/vnf_packages/{id}/package_content', { params }),
-      body: file,
+    const reply = await attempt().catch((error: unknown) => {
+      if (isUnanswered(error)) return attempt();
+      throw error;
     });
-    const { body } = await send(request('GET /vnfpkgm/v1/vnf_packages/{id}', { params }));
-    if (body.onboardingState === 'ONBOARDED') return body;
-    throw new Error(`${file.name} was refused. ${body.onboardingFailureDetails?.detail ?? ''}`);
-  } catch (error) {
-    // Leaves no empty package behind. One that did get its content is enabled, and so is kept.
-    await send(request('DELETE /vnfpkgm/v1/vnf_packages/{id}', { params })).catch(() => undefined);
-    throw error;
+    return reply.body;
+  } catch (cause) {
+    if (signal.aborted) throw new Error('The upload was stopped.', { cause });
+    const { message } = cause as ApiError;
+    throw new Error(
+      isUnanswered(cause)
+        ? `${message} ${file.name} may have been taken. Uploading it again is safe, and will tell.`
+        : `${file.name} was refused. ${message}`,
+      { cause },
+    );
   }
 }

@@ -57,7 +57,7 @@ const BODIES: [RegExp, object][] = [
   [/_selected$/, { selector: 'tier=none' }],
   [/preview$/, { operation: 'heal' }],
   [/upload_from_uri$/, { addressInformation: 'http://127.0.0.1:1/package.zip' }],
-  [/^PUT .*package_content$/, new Uint8Array(100)],
+  [/^PUT .*package_content$|^POST \/gybe\/v1\/vnf_packages$/, new Uint8Array(100)],
   [/^PATCH .*vnf_packages/, { operationalState: 'DISABLED' }],
   [/^PATCH .*vnf_instances/, { vnfInstanceName: 'taken' }],
   [/^PATCH .*alarms/, { ackState: 'ACKNOWLEDGED' }],

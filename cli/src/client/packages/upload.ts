@@ -120,25 +120,8 @@ async function firstDifference({ files: ours }: Csar, { files: theirs }: Csar) {
 
 /** Onboards a package. If that fails, no empty one is left behind. */
 export async function upload(session: Session, local: LocalPackage): Promise<VnfPkgInfo> {
-  const { api } = session;
-  const { id } = await api.request('POST /vnfpkgm/v1/vnf_packages', { body: {} });
-  try {
-    await sendContent(session, id, local.zipPath);
-    const info = await api.request('GET /vnfpkgm/v1/vnf_packages/{id}', { params: { id } });
-    if (info.onboardingState === 'ONBOARDED') return info;
-    throw new Refusal(info.onboardingFailureDetails?.detail ?? 'Gybe did not onboard the package.');
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    await api.delete('DELETE /vnfpkgm/v1/vnf_packages/{id}', { params: { id } });
-    // Someone else may have uploaded it meanwhile.
-    const copy = await findCopy(api, local);
-    if (copy) return copy;
-    throw error;
-  }
-}
-
-async function sendContent({ api, progress }: Session, id: string, zipPath: string) {
-  const { size } = await stat(zipPath);
+  const { api, progress } = session;
+  const { size } = await stat(local.zipPath);
   let stream: ReturnType<typeof createReadStream> | undefined;
   const ticker = setInterval(() => {
     progress.status(
@@ -146,10 +129,12 @@ async function sendContent({ api, progress }: Session, id: string, zipPath: stri
     );
   }, STATUS_EVERY_MS);
   try {
-    await api.upload(id, () => (stream = createReadStream(zipPath)), size);
+    return await api.onboard(() => (stream = createReadStream(local.zipPath)), size);
   } catch (error) {
-    // An earlier try got through, and only its answer was lost.
-    if (!(error instanceof Refusal && error.status === 409)) throw error;
+    // Someone else may have uploaded the same files meanwhile.
+    const copy = error instanceof Refusal && error.status === 409 && (await findCopy(api, local));
+    if (copy) return copy;
+    throw error;
   } finally {
     clearInterval(ticker);
   }

@@ -15,7 +15,7 @@ import {
   Problem,
   type VimConnectionInfo,
 } from '@gybe/sol-models';
-import { findPackageByVnfd, findVimOrDefault, newId, projectOf, type StoreView } from '@gybe/store';
+import { findVimOrDefault, newId, projectOf, type StoreView } from '@gybe/store';
 import { Optional, Type, type Static } from '@sinclair/typebox';
 import { ZipFile } from 'yazl';
 import type { ApiContext } from '../context.js';
@@ -25,7 +25,7 @@ import { checkOwnLogin } from '../vims/commands.js';
 import { newVim, Registration } from '../vims/registration.js';
 import { lcmUrls } from '../vnflcm/resources.js';
 import { createPackage } from '../vnfpkgm/changes.js';
-import { accept, VnfdTaken } from '../vnfpkgm/onboard.js';
+import { acceptOnce } from '../vnfpkgm/onboard.js';
 import { withUpload } from '../vnfpkgm/receive.js';
 
 /** The chart goes to a conductor and back in one message, twice encoded. */
@@ -178,26 +178,19 @@ async function examine(
 }
 
 /** Resolves to the package's id. Its `vnfdId` follows from its content, so one that has it will do. */
-async function storePackage(
-  context: ApiContext,
-  view: StoreView,
-  { vnfdId, confidential }: Examination,
-) {
-  const project = projectOf(view);
+async function storePackage(context: ApiContext, view: StoreView, { confidential }: Examination) {
   const zip = new ZipFile();
   for (const [path, content] of confidential.files) {
     zip.addBuffer(Buffer.from(content, 'base64'), path);
   }
   zip.end();
-  await withUpload(context.settings, zip.outputStream as AsyncIterable<Buffer>, async (upload) =>
-    accept({ ...context, store: view }, upload, await inspectCsar(upload.path), {
-      project,
-      claim: (tx) => createPackage(tx, {}),
-    }),
-  ).catch((error: unknown) => {
-    if (!(error instanceof VnfdTaken)) throw error;
-  });
-  const row = await view.read((session) => findPackageByVnfd(session, project, vnfdId));
-  if (!row) throw new Problem(409, `The package with vnfdId '${vnfdId}' has just been deleted.`);
+  const row = await withUpload(
+    context.settings,
+    zip.outputStream as AsyncIterable<Buffer>,
+    async (upload) =>
+      acceptOnce({ ...context, store: view }, upload, await inspectCsar(upload.path), (tx) =>
+        createPackage(tx, {}),
+      ),
+  );
   return row.id;
 }

@@ -20,6 +20,7 @@ import {
   isDuplicateKey,
   lockPackage,
   newId,
+  projectOf,
   savePackageDocument,
   type PackageRow,
   type StoreView,
@@ -27,7 +28,7 @@ import {
 } from '@gybe/store';
 import type { Request } from 'express';
 import { viewOf } from '../routing/http.js';
-import { known } from './changes.js';
+import { createPackage, known } from './changes.js';
 import { discardContent } from './leftovers.js';
 import { bodyOf, withUpload, type Upload } from './receive.js';
 import { trustOf } from './trust.js';
@@ -46,10 +47,52 @@ export interface Target {
   claim: Claim;
 }
 
-export async function onboardUpload(context: ServiceContext, id: string, request: Request) {
+function expectZip(request: Request): void {
   if (request.is('multipart')) {
     throw new Problem(415, 'Send the zip file itself as the body, as application/zip.');
   }
+}
+
+/**
+ * Creates a package with its content in one commit, so an upload that is refused or cut short leaves
+ * nothing. The same bytes again give the same package, which is how a lost reply is had again.
+ */
+export async function onboardNew(context: ServiceContext, request: Request): Promise<string> {
+  expectZip(request);
+  const claim: Claim = (tx) => {
+    if (request.socket.destroyed) throw new Problem(400, 'The upload was given up.');
+    return createPackage(tx, {});
+  };
+  const store = viewOf(context.store, request);
+  return withUpload(context.settings, bodyOf(request, context.settings), async (upload) => {
+    const csar = await inspectCsar(upload.path, await trustOf(context.settings));
+    const row = await acceptOnce({ ...context, store }, upload, csar, claim);
+    if (row.document.checksum?.hash === upload.sha512) return row.id;
+    throw new Problem(409, new VnfdTaken(csar.identity.vnfdId, `package ${row.id}`).message);
+  }).catch((error: unknown) => {
+    throw error instanceof SourceError ? new Problem(422, error.message) : error;
+  });
+}
+
+/** Resolves to the package that has the upload's `vnfdId`, which may have been there before. */
+export async function acceptOnce(
+  context: { store: StoreView; logger: Logger },
+  upload: Upload,
+  csar: CsarSummary,
+  claim: Claim,
+): Promise<PackageRow> {
+  const { vnfdId } = csar.identity;
+  const project = projectOf(context.store);
+  await accept(context, upload, csar, { project, claim }).catch((error: unknown) => {
+    if (!(error instanceof VnfdTaken)) throw error;
+  });
+  const row = await context.store.read((session) => findPackageByVnfd(session, project, vnfdId));
+  if (!row) throw new Problem(409, `The package with vnfdId '${vnfdId}' has just been deleted.`);
+  return row;
+}
+
+export async function onboardUpload(context: ServiceContext, id: string, request: Request) {
+  expectZip(request);
   const row = known(
     id,
     await viewOf(context.store, request).read((session) => findPackage(session, id)),

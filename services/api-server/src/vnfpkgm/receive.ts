@@ -19,11 +19,11 @@ export function uploadFolder({ dataDir }: Settings): string {
 }
 
 /** Saves a package as a file that can be read in place, and lasts as long as `use` does. */
-export async function withUpload(
+export async function withUpload<T>(
   settings: Settings,
   content: AsyncIterable<Buffer>,
-  use: (upload: Upload) => Promise<void>,
-): Promise<void> {
+  use: (upload: Upload) => Promise<T>,
+): Promise<T> {
   const folder = uploadFolder(settings);
   // A package may hold Secrets.
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -31,12 +31,11 @@ export async function withUpload(
   const repacked = join(folder, `${newId()}.zip`);
   try {
     const sha512 = await save(content, path);
-    if (await repackWrapper(path, repacked, settings.maxPackageMegabytes * 2 ** 20)) {
-      await rm(path);
-      await use({ path: repacked, sha512: await sha512Of(repacked) });
-    } else {
-      await use({ path, sha512 });
+    if (!(await repackWrapper(path, repacked, settings.maxPackageMegabytes * 2 ** 20))) {
+      return await use({ path, sha512 });
     }
+    await rm(path);
+    return await use({ path: repacked, sha512: await sha512Of(repacked) });
   } finally {
     await Promise.all([path, repacked].map((file) => rm(file, { force: true })));
   }

@@ -23,7 +23,7 @@ import {
 } from './changes.js';
 import { prepareFetch, UploadFromUriRequest } from './fetches.js';
 import { discardContent } from './leftovers.js';
-import { onboardUpload } from './onboard.js';
+import { onboardNew, onboardUpload } from './onboard.js';
 
 // SOL005's package interface, less the downloads.
 
@@ -48,6 +48,19 @@ export const PACKAGE_ROUTES = [
         const created = render(await createPackage(tx, userDefinedData), false, base);
         return { location: created._links.self.href, body: created };
       },
+  ),
+  route(
+    'POST /gybe/v1/vnf_packages',
+    {
+      summary: 'Create a package from a zip, or nothing',
+      role: 'operator',
+      body: 'application/zip',
+      reply,
+    },
+    async ({ view, http }, context) => {
+      const id = await onboardNew(context, http);
+      return view.read((session) => show(session, id, context.base));
+    },
   ),
   listing(
     'GET /vnfpkgm/v1/vnf_packages',

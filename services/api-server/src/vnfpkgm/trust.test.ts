@@ -114,3 +114,17 @@ test('settings that would prove nothing stop the start', async () => {
     'packageCaFile must name PEM certificates',
   );
 });
+
+test('an upload in one call is held to the same trust, and a repeat finds its package', async () => {
+  const send = ({ zip }: { zip: Buffer }) =>
+    api.client.send('POST', '/gybe/v1/vnf_packages', zip, { 'Content-Type': 'application/zip' });
+  const before = await api.client.get(PACKAGES);
+  expectProblem(await send(await offer()), 422, 'sign');
+  expectProblem(await send(await offer(stranger)), 422, 'trusted authority');
+  expect(await api.client.get(PACKAGES)).toEqual(before);
+
+  const signed = await offer(vendor);
+  const first = await send(signed);
+  expect(first.body).toMatchObject({ vnfdId: signed.vnfdId, onboardingState: 'ONBOARDED' });
+  expect((await send(signed)).body).toEqual(first.body);
+});
