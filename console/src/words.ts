@@ -13,6 +13,17 @@ export function operationName(operation: OperationType): string {
   return OPERATION_NAMES[operation] ?? sentenceCase(operation);
 }
 
+/** The word on the button that starts such an operation. */
+export function deedOf({
+  operation,
+  intent,
+}: {
+  operation: OperationType;
+  intent?: string;
+}): string {
+  return intent ? sentenceCase(intent) : operationName(operation);
+}
+
 export function formatNumber(value: number): string {
   return value.toLocaleString('en');
 }

@@ -3,6 +3,7 @@ import { useLive } from '../api/live.js';
 import { request, type InstanceSummary, type Recent } from '../api/routes.js';
 import { Notice } from '../parts/badge.js';
 import { Loaded } from '../parts/page.js';
+import { PauseNote } from '../parts/pause-note.js';
 import { Shell } from '../shell/context.js';
 import { counted, nameOf } from '../words.js';
 import { Action, Confirm, type Closable } from './action.js';
@@ -16,19 +17,23 @@ interface Scope {
 
 export function PauseAction({ instance }: Scope) {
   const { caller, overview } = useContext(Shell);
-  const isPaused = (instance ?? overview)?.pause !== undefined;
+  const pause = (instance ?? overview)?.pause;
   if (!instance && !caller?.seesAllProjects) return null;
   return (
     <Action
-      label={`${isPaused ? 'Resume' : 'Pause'} ${instance ? '' : 'all '}automation`}
-      dialog={(props) => <PauseDialog {...props} instance={instance} isPaused={isPaused} />}
+      label={`${pause ? 'Resume' : 'Pause'} ${instance ? '' : 'all '}automation`}
+      dialog={(props) => <PauseDialog {...props} instance={instance} pause={pause} />}
     />
   );
 }
 
-function PauseDialog({ instance, isPaused, onClose }: Scope & Closable & { isPaused: boolean }) {
+function PauseDialog({
+  instance,
+  pause,
+  onClose,
+}: Scope & Closable & Pick<InstanceSummary, 'pause'>) {
   // Fixed on opening, so a colleague's pause cannot turn this one into a resume.
-  const [verb] = useState(isPaused ? 'Resume' : 'Pause');
+  const [verb] = useState(pause ? 'Resume' : 'Pause');
   const [reason, setReason] = useState('');
   const { overview } = useContext(Shell);
   const waiting = useLive(
@@ -48,8 +53,14 @@ function PauseDialog({ instance, isPaused, onClose }: Scope & Closable & { isPau
       title={`${verb} automation for ${instance ? nameOf(instance) : 'all instances'}`}
       verb={verb}
       request={verb === 'Pause' ? pauseRequest(reason, instance) : resumeRequest(instance)}
+      isReady={verb === 'Resume' || !pause}
       onClose={onClose}
     >
+      {pause && (
+        <Notice tone="warn" title={verb === 'Pause' ? 'It is paused already.' : undefined}>
+          <PauseNote {...pause} />
+        </Notice>
+      )}
       {verb === 'Pause' && (
         <label class="field">
           Reason, for whoever comes next

@@ -5,6 +5,7 @@ import { send, type ApiError, type Reply } from '../api/client.js';
 import { request, type Preview, type Step } from '../api/routes.js';
 import { Notice } from '../parts/badge.js';
 import { usePage } from '../parts/pager.js';
+import { Prose } from '../parts/prose.js';
 import { path } from '../route.js';
 import { counted, nameOf, sentenceCase } from '../words.js';
 import { Confirm, type Closable } from './action.js';
@@ -49,7 +50,7 @@ export function Planned(props: PlannedProps) {
         {task && !preview && !error && <p class="muted loading">Planning…</p>}
         {error && (
           <Notice tone="bad" title={error.isTransient ? 'No preview.' : 'This would be refused.'}>
-            {error.message}{' '}
+            <Prose text={error.message} />{' '}
             <button class="link" onClick={retry}>
               Try again
             </button>

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { request, type Operation, type Step } from '../api/routes.js';
 import { Notice } from '../parts/badge.js';
 import { isUnderWay } from '../parts/status.js';
-import { counted, operationName } from '../words.js';
+import { counted, deedOf } from '../words.js';
 import { Action, Confirm, type Closable } from './action.js';
 import { Choices } from './choices.js';
 import { StepList } from './planned.js';
@@ -54,7 +54,7 @@ function dialogFor(
 ) {
   const params = { id: operation.id };
   return {
-    title: `${verb}: ${operationName(operation.operation).toLowerCase()}`,
+    title: `${verb}: ${deedOf(operation).toLowerCase()}`,
     verb,
     request: request(`POST /vnflcm/v2/vnf_lcm_op_occs/{id}/${task}`, { params, body }),
     onClose,

@@ -1,4 +1,5 @@
 import { Observable } from '../observable.js';
+import { replaceRoute } from '../route.js';
 import type { ApiRequest } from './routes.js';
 
 /** The page is at `console/` under it. A proxy may have put a path before both. */
@@ -35,14 +36,32 @@ export class ApiError extends Error {
 /** Kept for this tab only, and never put in a URL or a cookie. */
 export const token = new Observable(sessionStorage.getItem(TOKEN_KEY));
 
-/** Set once the API has answered 401 to the present token, or to having none. */
-export const isRefused = new Observable(false);
+/** Set while a token must be asked for. `expired`: the API has stopped accepting the last one. */
+export const signedOut = new Observable<false | 'asked' | 'expired'>(false);
 
-export function setToken(value: string | null): void {
-  if (value === null) sessionStorage.removeItem(TOKEN_KEY);
-  else sessionStorage.setItem(TOKEN_KEY, value);
+export function signIn(value: string): void {
+  sessionStorage.setItem(TOKEN_KEY, value);
   token.set(value);
-  isRefused.set(value === null);
+  signedOut.set(false);
+}
+
+/** Leaves nothing of this person's for the next. */
+export function signOut(): void {
+  forgetToken('asked');
+  replaceRoute('#/');
+}
+
+/** The page stays in the address, to come back to. What was searched for on it does not. */
+function refuseToken(): void {
+  if (token.value === null) return signedOut.set(signedOut.value || 'asked');
+  forgetToken('expired');
+  replaceRoute(location.hash.split('?')[0] || '#/');
+}
+
+function forgetToken(why: 'asked' | 'expired'): void {
+  sessionStorage.removeItem(TOKEN_KEY);
+  token.set(null);
+  signedOut.set(why);
 }
 
 /** Not `randomUUID`, which a page served over plain HTTP does not have. */
@@ -63,7 +82,7 @@ export async function send<Body>(
   if (ok && (body !== undefined || text === '')) return { body: body as Body, headers };
   if (ok) throw new ApiError('Something other than Gybe answered.');
 
-  if (status === 401 && bearer === token.value) isRefused.set(true);
+  if (status === 401 && bearer === token.value) refuseToken();
   const { detail = `The answer was HTTP ${status}.` } = (body ?? {}) as { detail?: string };
   throw new ApiError(detail, status, 1000 * (Number(headers.get('Retry-After')) || 0));
 }

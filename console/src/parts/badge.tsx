@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { Prose } from './prose.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'idle';
 
@@ -25,6 +26,7 @@ const PATHS = {
   moon: 'M13.5 9.5A6 6 0 1 1 6.5 2.5a5 5 0 0 0 7 7',
   keyboard: 'M1.5 4h13v8h-13zM4.5 6.75h.01M8 6.75h.01M11.5 6.75h.01M5 9.5h6',
   leave: 'M6 2.5H2.5v11H6M7 8h7M11 5l3 3-3 3',
+  menu: 'M2 4h12M2 8h12M2 12h12',
   close: 'M4 4l8 8M12 4l-8 8',
   // One shape for each tone, so that colour is never all that tells them apart.
   good: `${RING}M5.25 8.25l2 2 3.5-4.25`,
@@ -58,7 +60,7 @@ export function Notice({ tone, title, isUrgent, children }: NoticeProps) {
       <Icon name={tone} />
       <div>
         {title && <strong>{title} </strong>}
-        {children}
+        {typeof children === 'string' ? <Prose text={children} /> : children}
       </div>
     </div>
   );

@@ -1,9 +1,9 @@
 import type { HealthState, HealthStatus, OperationState } from '@gybe/sol-models';
 import type { InstanceSummary } from '../api/routes.js';
-import { counted, operationName } from '../words.js';
+import { counted, deedOf } from '../words.js';
 import { Badge, type Tone } from './badge.js';
 
-const OPERATION_STATES: Record<OperationState, [Tone, string]> = {
+export const OPERATION_STATES: Record<OperationState, [Tone, string]> = {
   STARTING: ['busy', 'Starting'],
   PROCESSING: ['busy', 'Running'],
   ROLLING_BACK: ['busy', 'Rolling back'],
@@ -50,7 +50,7 @@ export function HealthBadge({ state, reason, message }: HealthStatus) {
 /** All that is the matter with an instance, worst first, or else what it is doing. */
 export function InstanceBadges({ instance }: { instance: InstanceSummary }) {
   const { operation, health, alarms, drift, pause } = instance;
-  const name = operation && operationName(operation.operation);
+  const name = operation && deedOf(operation);
   const hasFailed = operation?.operationState === 'FAILED_TEMP';
   return (
     <span class="row tight">

@@ -9,7 +9,11 @@ export type Columns<Row> = Record<string, (row: Row) => ComponentChildren>;
 
 /** To spread among a table's columns. Only those who see several projects get it. */
 export function useProjectColumn(): Columns<{ project?: string }> {
-  return useContext(Shell).caller?.seesAllProjects ? { Project: ({ project }) => project } : {};
+  const { caller } = useContext(Shell);
+  // Where nobody authenticates, everything is in one project.
+  return caller?.seesAllProjects && !caller.isUnrestricted
+    ? { Project: ({ project }) => project }
+    : {};
 }
 
 interface TableProps<Row> {

@@ -12,6 +12,17 @@ export function Ago({ time }: { time: string }) {
   );
 }
 
+/** On the browser's clock, with the date unless that is today's. */
+export function Moment({ time }: { time: string }) {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date(clock.value).toDateString();
+  return (
+    <time dateTime={time} title={formatMoment(time)}>
+      {isToday ? date.toLocaleTimeString() : date.toLocaleString()}
+    </time>
+  );
+}
+
 /** In the browser's time zone, which it names. */
 export function formatMoment(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
-import { isRefused, token } from '../api/client.js';
+import { signedOut, token } from '../api/client.js';
 import { useLive } from '../api/live.js';
 import { request } from '../api/routes.js';
 import { setClock } from '../parts/time.js';
@@ -19,14 +19,14 @@ const CALLER_POLL_MS = 30_000;
 export function App() {
   const bearer = useValue(token);
   // The key drops all that was read with another token.
-  return useValue(isRefused) ? <SignIn /> : <Console key={bearer} />;
+  return useValue(signedOut) ? <SignIn /> : <Console key={bearer} />;
 }
 
 function Console() {
   const { parts } = useValue(route);
   const { data: overview, error } = useLive(request('GET /gybe/v1/overview'));
   const isOffline = error !== undefined;
-  const { data: caller } = useLive(
+  const { data: caller, error: callerError } = useLive(
     isOffline ? undefined : request('GET /gybe/v1/whoami'),
     CALLER_POLL_MS,
   );
@@ -41,7 +41,7 @@ function Console() {
       <div class="shell">
         <Sidebar current={section} />
         <main>
-          <Banners error={error} />
+          <Banners error={error} callerError={caller ? undefined : callerError} />
           <Contained key={[name, ...rest].join('/')}>
             {section?.view(...rest) ?? (
               <Page title="No such page">

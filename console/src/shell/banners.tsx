@@ -5,8 +5,14 @@ import { PauseNote } from '../parts/pause-note.js';
 import { Ago } from '../parts/time.js';
 import { Shell } from './context.js';
 
+interface Errors {
+  error: ApiError | undefined;
+  /** Why it is not known who has signed in. */
+  callerError: ApiError | undefined;
+}
+
 /** What changes the meaning of every view. */
-export function Banners({ error }: { error: ApiError | undefined }) {
+export function Banners({ error, callerError }: Errors) {
   const { overview } = useContext(Shell);
   return (
     <>
@@ -17,6 +23,11 @@ export function Banners({ error }: { error: ApiError | undefined }) {
             {overview && `What you see is from ${new Date(overview.now).toLocaleTimeString()}.`}
           </Notice>
         </div>
+      )}
+      {callerError && !error && (
+        <Notice tone="warn" title="No action is offered until Gybe tells who you are.">
+          {callerError.message} Trying again.
+        </Notice>
       )}
       {overview?.heldSince && (
         <Notice tone="warn" title="Gybe is on hold after a restore.">

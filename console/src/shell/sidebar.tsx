@@ -1,8 +1,9 @@
-import { useContext } from 'preact/hooks';
-import { setToken, token } from '../api/client.js';
+import { useContext, useLayoutEffect, useState } from 'preact/hooks';
+import { signOut, token } from '../api/client.js';
 import { useValue } from '../observable.js';
 import { Icon } from '../parts/badge.js';
 import { focusHeading } from '../parts/page.js';
+import { route } from '../route.js';
 import { formatNumber } from '../words.js';
 import { Shell } from './context.js';
 import { SECTIONS, type Section } from './sections.js';
@@ -12,8 +13,11 @@ import { isDark, toggleTheme } from './theme.js';
 export function Sidebar({ current }: { current: Section | undefined }) {
   const { caller, overview, isOffline } = useContext(Shell);
   const dark = useValue(isDark);
+  // Only a narrow screen folds it.
+  const [isUnfolded, setUnfolded] = useState(false);
+  useLayoutEffect(() => setUnfolded(false), [useValue(route)]);
   return (
-    <header class="sidebar">
+    <header class={isUnfolded ? 'sidebar' : 'sidebar folded'}>
       <button class="skip" onClick={focusHeading}>
         Skip to content
       </button>
@@ -25,8 +29,16 @@ export function Sidebar({ current }: { current: Section | undefined }) {
             {isOffline ? 'Offline' : 'Live'}
           </span>
         )}
+        <button
+          class="plain menu"
+          aria-expanded={isUnfolded}
+          onClick={() => setUnfolded(!isUnfolded)}
+        >
+          <Icon name={isUnfolded ? 'close' : 'menu'} />
+          Menu
+        </button>
       </div>
-      <nav aria-label="Sections">
+      <nav aria-label="Sections" onClick={() => setUnfolded(false)}>
         {SECTIONS.filter((one) => !one.spansProjects || caller?.seesAllProjects).map((section) => {
           const count = overview && section.count?.(overview);
           return (
@@ -58,7 +70,7 @@ export function Sidebar({ current }: { current: Section | undefined }) {
         </button>
         <Shortcuts />
         {token.value !== null && (
-          <button class="plain" onClick={() => setToken(null)}>
+          <button class="plain" onClick={signOut}>
             <Icon name="leave" />
             <span>Sign out</span>
           </button>

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { send, setToken, token } from '../api/client.js';
+import { send, signedOut, signIn } from '../api/client.js';
 import { request } from '../api/routes.js';
 import { useSubmit } from '../api/live.js';
 import { Failure, Notice } from '../parts/badge.js';
@@ -14,14 +14,14 @@ export function SignIn() {
 
   const onSubmit = (event: Event) => {
     event.preventDefault();
-    submit(() => signIn(field.current?.value ?? ''));
+    submit(() => tryToken(field.current?.value ?? ''));
   };
   return (
     <main class="sign-in">
       <form class="card" onSubmit={onSubmit}>
         <img src="icon.svg" alt="" width="40" height="40" />
         <h1>Sign in to Gybe</h1>
-        {token.value !== null && !error && (
+        {signedOut.value === 'expired' && !error && (
           <Notice tone="warn">Your token is no longer accepted. It may have expired.</Notice>
         )}
         <label class="field">
@@ -36,11 +36,11 @@ export function SignIn() {
   );
 }
 
-async function signIn(pasted: string): Promise<void> {
+async function tryToken(pasted: string): Promise<void> {
   const candidate = pasted.trim().replace(/^Bearer\s+/i, '');
   if (!/^[!-~]+$/.test(candidate)) {
     throw new Error('A token has only ASCII letters, digits and punctuation, and no spaces.');
   }
   await send(request('GET /gybe/v1/whoami'), candidate);
-  setToken(candidate);
+  signIn(candidate);
 }

@@ -2,12 +2,15 @@ import type { Alarm } from '@gybe/sol-models';
 import { Acknowledgement } from '../actions/acknowledge.js';
 import type { Recent } from '../api/routes.js';
 import { Badge, type Tone } from '../parts/badge.js';
-import { InstanceLink } from '../parts/instance-names.js';
+import { Prose } from '../parts/prose.js';
 import { Lines, Table } from '../parts/table.js';
 import { Ago } from '../parts/time.js';
 import { sentenceCase } from '../words.js';
+import { useInstanceColumns } from './instance-columns.js';
 
 type Row = Recent<'alarms'>['items'][number];
+
+const SHOWN_NAMES = 3;
 
 const TONES: Record<Alarm['perceivedSeverity'], Tone> = {
   CRITICAL: 'bad',
@@ -19,6 +22,7 @@ const TONES: Record<Alarm['perceivedSeverity'], Tone> = {
 };
 
 export function AlarmTable({ rows, isOfOne }: { rows: Row[]; isOfOne?: boolean }) {
+  const instance = useInstanceColumns<Row>(isOfOne, (row) => row.managedObjectId);
   return (
     <Table<Row>
       rows={rows}
@@ -29,17 +33,22 @@ export function AlarmTable({ rows, isOfOne }: { rows: Row[]; isOfOne?: boolean }
             {sentenceCase(perceivedSeverity)}
           </Badge>
         ),
-        Cause: ({ probableCause, faultDetails, vnfcInstanceIds = [] }) => (
+        Cause: ({ probableCause, faultDetails, vnfcNames }) => (
           <>
             {probableCause}
-            {[...vnfcInstanceIds, ...readable(faultDetails)].map((detail) => (
-              <small>{detail}</small>
+            {vnfcNames.length > 0 && (
+              <small>
+                <code>{listed(vnfcNames)}</code>
+              </small>
+            )}
+            {readable(faultDetails).map((detail) => (
+              <small>
+                <Prose text={detail} />
+              </small>
             ))}
           </>
         ),
-        ...(!isOfOne && {
-          Instance: (row) => <InstanceLink id={row.managedObjectId} name={row.vnfInstanceName} />,
-        }),
+        ...instance,
         Raised: ({ alarmRaisedTime, alarmClearedTime }) => (
           <Lines
             under={
@@ -59,9 +68,14 @@ export function AlarmTable({ rows, isOfOne }: { rows: Row[]; isOfOne?: boolean }
   );
 }
 
+function listed(names: string[]): string {
+  const more = names.length - SHOWN_NAMES;
+  return names.slice(0, SHOWN_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
 /** An alert's details are in Tacker's form, which is for programs to read. */
 function readable(details: string[]): string[] {
   return details
     .filter((detail) => !detail.startsWith('fingerprint: '))
-    .map((detail) => detail.replace(/^detail: /, ''));
+    .map((detail) => detail.replace(/^detail: /, '').replace(/^operation: /, 'See operation '));
 }

@@ -1,41 +1,39 @@
 import type { Recent } from '../api/routes.js';
 import { Badge, type Tone } from '../parts/badge.js';
-import { InstanceLink } from '../parts/instance-names.js';
+import { Prose } from '../parts/prose.js';
+import { OPERATION_STATES } from '../parts/status.js';
 import { Lines, Table } from '../parts/table.js';
 import { Ago } from '../parts/time.js';
-import { path } from '../route.js';
 import { formatNumber, sentenceCase } from '../words.js';
+import { useInstanceColumns } from './instance-columns.js';
 
 type Row = Recent<'alerts'>['items'][number];
 
 const TONES: Record<Row['decision'], Tone> = {
   received: 'busy',
   waiting: 'warn',
-  acted: 'good',
+  acted: 'idle',
   ignored: 'idle',
   dropped: 'idle',
   suppressed: 'bad',
 };
 
 export function AlertTable({ rows, isOfOne }: { rows: Row[]; isOfOne?: boolean }) {
+  const instance = useInstanceColumns<Row>(isOfOne, (row) => row.vnfInstanceId);
   return (
     <Table<Row>
       rows={rows}
       empty="No alerts."
       columns={{
         Alert: (row) => <Labels {...row} />,
-        ...(!isOfOne && {
-          Instance: ({ vnfInstanceId: id, vnfInstanceName: name }) =>
-            id && <InstanceLink id={id} name={name} />,
-        }),
-        Decision: ({ decision, reason, operationId }) => (
-          <>
-            <Badge tone={TONES[decision]}>{sentenceCase(decision)}</Badge>
-            <small>
-              {reason} {operationId && <a href={path`#/operations/${operationId}`}>Operation</a>}
-            </small>
-          </>
-        ),
+        ...instance,
+        Now: ({ status }) =>
+          status === 'firing' ? (
+            <Badge tone="warn">Firing</Badge>
+          ) : (
+            sentenceCase(status ?? 'malformed')
+          ),
+        Outcome: (row) => <Outcome {...row} />,
         'Last heard': ({ lastDeliveredAt, deliveries }) => (
           <Lines under={deliveries > 1 && `${formatNumber(deliveries)} times`}>
             <Ago time={lastDeliveredAt} />
@@ -46,20 +44,36 @@ export function AlertTable({ rows, isOfOne }: { rows: Row[]; isOfOne?: boolean }
   );
 }
 
-function Labels({ labels, kind, status }: Row) {
+/** To have acted is not yet good news. That depends on how the operation ends. */
+function Outcome({ kind, decision, reason, operationState, operationError }: Row) {
+  const [tone, state] =
+    decision === 'acted' && operationState ? OPERATION_STATES[operationState] : [TONES[decision]];
   return (
-    <details>
-      <summary>{labels.alertname ?? 'Unnamed'}</summary>
+    <>
+      <Badge tone={tone}>
+        {state ? `${sentenceCase(kind)}: ${state.toLowerCase()}` : sentenceCase(decision)}
+      </Badge>
       <small>
-        {sentenceCase(kind)} alert, {status ?? 'malformed'}
+        <Prose text={[reason, state && operationError].join(' ')} />
       </small>
-      {Object.entries(labels).map(([name, value]) => (
-        <small key={name}>
-          <code>
-            {name}={value}
-          </code>
-        </small>
-      ))}
-    </details>
+    </>
+  );
+}
+
+function Labels({ labels, kind, subject }: Row) {
+  return (
+    <Lines under={subject && <code>{subject}</code>}>
+      <details>
+        <summary>{labels.alertname ?? 'Unnamed'}</summary>
+        <small>{sentenceCase(kind)} alert</small>
+        {Object.entries(labels).map(([name, value]) => (
+          <small key={name}>
+            <code>
+              {name}={value}
+            </code>
+          </small>
+        ))}
+      </details>
+    </Lines>
   );
 }

@@ -1,7 +1,9 @@
 import { PauseAction } from '../actions/pause.js';
+import { useValue } from '../observable.js';
 import { Filter, useChoice } from '../parts/filter.js';
 import { RecentList } from '../parts/lists.js';
 import { Card, Page } from '../parts/page.js';
+import { route } from '../route.js';
 import { AlertTable } from '../tables/alerts.js';
 
 const DECISIONS = {
@@ -15,6 +17,7 @@ const DECISIONS = {
 export function AlertsView() {
   const chosen = useChoice('decision', DECISIONS);
   const decision = chosen === 'waiting' ? ['received', 'waiting'] : chosen;
+  const id = useValue(route).query.get('id') ?? undefined;
   return (
     <Page
       title="Alerts"
@@ -22,10 +25,16 @@ export function AlertsView() {
       actions={<PauseAction />}
     >
       <Card
-        title="Newest first"
-        actions={<Filter name="decision" unset="All" choices={DECISIONS} />}
+        title={id ? 'One alert' : 'Newest first'}
+        actions={
+          id ? (
+            <a href="#/alerts">All alerts</a>
+          ) : (
+            <Filter name="decision" unset="All" choices={DECISIONS} />
+          )
+        }
       >
-        <RecentList of="alerts" query={{ decision }}>
+        <RecentList of="alerts" query={{ id, decision }}>
           {(rows) => <AlertTable rows={rows} />}
         </RecentList>
       </Card>

@@ -18,7 +18,7 @@ import { Shell } from '../shell/context.js';
 import { AlarmTable } from '../tables/alarms.js';
 import { AlertTable } from '../tables/alerts.js';
 import { OperationTable } from '../tables/operations.js';
-import { nameOf, operationName } from '../words.js';
+import { deedOf, nameOf } from '../words.js';
 import { Vdus } from './vdus.js';
 
 const PARENT = { title: 'Fleet', link: '#/fleet' };
@@ -123,7 +123,7 @@ function Troubles({ operation, health, drift, pause }: InstanceSummary) {
       {operation && (
         <Notice
           tone={isBusy ? 'busy' : 'bad'}
-          title={`${operationName(operation.operation)} ${isBusy ? 'is under way' : 'has failed'}.`}
+          title={`${deedOf(operation)} ${isBusy ? 'is under way' : 'has failed'}.`}
         >
           No other operation can start until it ends.{' '}
           <a href={path`#/operations/${operation.id}`}>

@@ -3,15 +3,20 @@ import { useContext } from 'preact/hooks';
 import { useLive } from '../api/live.js';
 import { request, type OperationSummary, type Values } from '../api/routes.js';
 import { Filter, useChoice } from '../parts/filter.js';
-import { InstanceLink, useInstanceNames } from '../parts/instance-names.js';
+import { InstanceLink, useInstances } from '../parts/instance-names.js';
 import { Notice } from '../parts/badge.js';
 import { Card, Empty, Loaded, Page, Unread } from '../parts/page.js';
 import { usePage } from '../parts/pager.js';
-import { MAX_LINES, Plot, type Mark } from '../plot/plot.js';
+import { OPERATION_STATES } from '../parts/status.js';
+import { formatMoment } from '../parts/time.js';
+import type { Mark, Range } from '../plot/marks.js';
+import { MAX_LINES, Plot } from '../plot/plot.js';
+import { runsOf } from '../plot/runs.js';
+import { unitOf } from '../plot/units.js';
 import { path } from '../route.js';
 import { Shell } from '../shell/context.js';
 import { OperationTable } from '../tables/operations.js';
-import { formatDuration, metricTitle, operationName } from '../words.js';
+import { deedOf, formatDuration, metricTitle } from '../words.js';
 import { jobTitle } from './jobs.js';
 
 const PARENT = { title: 'Measurements', link: '#/measurements' };
@@ -30,19 +35,21 @@ export function JobView({ id }: { id: string }) {
   const live = useLive(request('GET /vnfpm/v2/pm_jobs/{id}', { params: { id } }), JOB_POLL_MS);
   const { overview } = useContext(Shell);
   const minutes = MINUTES[useChoice('time', RANGES) ?? '1h'];
-  const nameFor = useInstanceNames(live.data?.objectInstanceIds ?? []);
+  const instanceOf = useInstances(live.data?.objectInstanceIds ?? []);
+  const nameFor = (instanceId: string) => instanceOf(instanceId).name;
   if (!live.data || !overview) return <Unread title="Job" parent={PARENT} live={live} />;
   const job = live.data;
   const [first = '', ...others] = job.objectInstanceIds;
   // In whole minutes, so that what is asked for does not change with each tick of the clock.
-  const since = (Math.floor(Date.parse(overview.now) / MINUTE_MS) - minutes) * MINUTE_MS;
+  const now = Date.parse(overview.now);
+  const since = (Math.floor(now / MINUTE_MS) - minutes) * MINUTE_MS;
   return (
     <Page
       title={jobTitle(job)}
       parent={PARENT}
       summary={
         <>
-          Of <InstanceLink id={first} name={nameFor(first)} />
+          Of <InstanceLink {...instanceOf(first)} />
           {others.length > 0 && ` and ${others.length} more`}, every{' '}
           {formatDuration(1000 * job.criteria.collectionPeriod)}.
         </>
@@ -50,7 +57,7 @@ export function JobView({ id }: { id: string }) {
       actions={<Filter name="time" unset="1 hour" choices={RANGES} />}
     >
       <CollectionProblem jobId={job.id} />
-      <History job={job} nameFor={nameFor} since={new Date(since).toISOString()} />
+      <History job={job} nameFor={nameFor} range={[since, now]} />
     </Page>
   );
 }
@@ -65,7 +72,15 @@ function CollectionProblem({ jobId }: { jobId: string }) {
   return problem ? <Notice tone="warn">{problem}</Notice> : null;
 }
 
-function History({ job, since, nameFor }: { job: PmJob; nameFor: NameFor; since: string }) {
+interface Shown {
+  job: PmJob;
+  nameFor: NameFor;
+  range: Range;
+}
+
+function History(props: Shown) {
+  const { job, range } = props;
+  const since = new Date(range[0]).toISOString();
   const values = useLive(
     request('GET /gybe/v1/pm_jobs/{id}/values', { params: { id: job.id }, query: { since } }),
     POLL_MS,
@@ -90,7 +105,7 @@ function History({ job, since, nameFor }: { job: PmJob; nameFor: NameFor; since:
       [...Map.groupBy(series, (one) => metricTitle(one.performanceMetric))].map(([title, all]) => (
         <Metric
           key={title}
-          nameFor={nameFor}
+          {...props}
           title={title}
           series={all}
           operations={operations.data?.items ?? []}
@@ -110,37 +125,50 @@ function History({ job, since, nameFor }: { job: PmJob; nameFor: NameFor; since:
   );
 }
 
-interface MetricProps {
+interface MetricProps extends Shown {
   title: string;
   series: Series[];
   operations: OperationSummary[];
-  nameFor: NameFor;
 }
 
-function Metric({ title, series, operations, nameFor }: MetricProps) {
+function Metric({ job, title, series, operations, nameFor, range }: MetricProps) {
   const { shown, pager } = usePage(series, MAX_LINES, { name: title });
-  const lines = shown.map(({ objectInstanceId, subObjectInstanceId, points }) => ({
-    label: [nameFor(objectInstanceId), subObjectInstanceId].join(' ').trim(),
-    points,
-  }));
+  const lines = shown
+    .map(({ objectInstanceId, subObjectInstanceId, points }) => ({
+      label: [nameFor(objectInstanceId), subObjectInstanceId].join(' ').trim(),
+      // What was read for a longer range stays until the answer for this one comes.
+      runs: runsOf(
+        points.filter(([at]) => at >= range[0]),
+        1000 * job.criteria.collectionPeriod,
+      ),
+    }))
+    .filter(({ runs }) => runs.length > 0);
   const marks = operations
     .filter(({ vnfInstanceId }) => shown.some((one) => one.objectInstanceId === vnfInstanceId))
     .map(markOf);
   return (
     <Card title={title}>
-      <Plot lines={lines} marks={marks} />
+      <Plot
+        lines={lines}
+        marks={marks}
+        range={range}
+        unit={unitOf(series[0]?.performanceMetric ?? '')}
+      />
       {pager}
     </Card>
   );
 }
 
-function markOf({ id, operation, subject, startTime }: OperationSummary): Mark {
-  const label = operationName(operation);
+function markOf(operation: OperationSummary): Mark {
+  const { id, operationState, subject, startTime } = operation;
+  const [tone, state] = OPERATION_STATES[operationState];
+  const deed = deedOf(operation);
+  const label = operationState === 'COMPLETED' ? deed : `${deed}: ${state.toLowerCase()}`;
   return {
     at: Date.parse(startTime),
     label,
-    description: subject ? `${label}: ${subject}` : label,
-    tone: operation === 'HEAL' ? 'warn' : 'busy',
+    description: [label, subject, formatMoment(startTime)].filter(Boolean).join(', '),
+    tone,
     link: path`#/operations/${id}`,
   };
 }

@@ -1,11 +1,11 @@
 import type { PmJob } from '@gybe/sol-models';
 import { request } from '../api/routes.js';
 import { useValue } from '../observable.js';
-import { InstanceLink, useInstanceNames } from '../parts/instance-names.js';
+import { InstanceLink, useInstanceNames, useInstances } from '../parts/instance-names.js';
 import { Batches } from '../parts/lists.js';
 import { Card, Page } from '../parts/page.js';
 import { PAGE_ROWS, usePage } from '../parts/pager.js';
-import { Lines, Table } from '../parts/table.js';
+import { Lines, Table, useProjectColumn } from '../parts/table.js';
 import { path, route } from '../route.js';
 import { formatDuration, metricTitle } from '../words.js';
 
@@ -36,7 +36,8 @@ export function JobsView() {
 
 function JobTable({ jobs }: { jobs: PmJob[] }) {
   const { shown, pager } = usePage(jobs, PAGE_ROWS, { name: 'jobs' });
-  const nameFor = useInstanceNames(shown.map(({ objectInstanceIds }) => objectInstanceIds[0]));
+  const instanceOf = useInstances(shown.map(({ objectInstanceIds }) => objectInstanceIds[0]));
+  const project = useProjectColumn();
   const advice = (
     <>
       No jobs. <code>POST /vnfpm/v2/pm_jobs</code> creates one.
@@ -45,7 +46,10 @@ function JobTable({ jobs }: { jobs: PmJob[] }) {
   return (
     <>
       <Table
-        rows={shown}
+        rows={shown.map((job) => ({
+          ...job,
+          project: instanceOf(job.objectInstanceIds[0] ?? '').project,
+        }))}
         empty={advice}
         columns={{
           Job: (job) => (
@@ -55,9 +59,10 @@ function JobTable({ jobs }: { jobs: PmJob[] }) {
           ),
           Instance: ({ objectInstanceIds: [first = '', ...others] }) => (
             <Lines under={others.length > 0 && `and ${others.length} more`}>
-              <InstanceLink id={first} name={nameFor(first)} />
+              <InstanceLink {...instanceOf(first)} />
             </Lines>
           ),
+          ...project,
           Object: ({ objectType }) => objectType,
           Every: ({ criteria }) => formatDuration(1000 * criteria.collectionPeriod),
         }}

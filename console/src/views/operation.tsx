@@ -1,13 +1,13 @@
 import { RecoveryActions } from '../actions/recover.js';
 import { useLive } from '../api/live.js';
 import { request, type Operation } from '../api/routes.js';
-import { InstanceLink, useInstanceNames } from '../parts/instance-names.js';
+import { useAskers } from '../parts/askers.js';
+import { InstanceLink, useInstances } from '../parts/instance-names.js';
 import { Notice } from '../parts/badge.js';
 import { Card, Facts, Outdated, Page, Unread } from '../parts/page.js';
 import { OperationBadge } from '../parts/status.js';
 import { Ago, formatMoment } from '../parts/time.js';
-import { askerOf } from '../tables/operations.js';
-import { operationName } from '../words.js';
+import { deedOf } from '../words.js';
 import { Timeline } from './timeline.js';
 
 const PARENT = { title: 'Operations', link: '#/operations' };
@@ -24,19 +24,21 @@ const DEEDS: Record<Operation['instructions'][number]['action'], string> = {
 export function OperationView({ id }: { id: string }) {
   const live = useLive(request('GET /gybe/v1/operations/{id}', { params: { id } }), POLL_MS);
   const operation = live.data;
-  const nameFor = useInstanceNames([operation?.vnfInstanceId]);
+  const instanceOf = useInstances([operation?.vnfInstanceId]);
+  const askerOf = useAskers([operation?.requestedBy]);
   if (!operation) return <Unread title="Operation" parent={PARENT} live={live} />;
   const { operationState, vnfInstanceId, startTime, error, notes, plan } = operation;
+  const instance = instanceOf(vnfInstanceId);
   return (
     <Page
-      title={`${operationName(operation.operation)} ${nameFor(vnfInstanceId)}`}
+      title={`${deedOf(operation)} ${instance.name}`}
       parent={PARENT}
       status={<OperationBadge state={operationState} />}
       actions={<RecoveryActions operation={operation} />}
     >
       <Outdated error={live.error} />
       {operation.isCancelPending && <Notice tone="warn">It is being cancelled.</Notice>}
-      {error && operationState !== 'COMPLETED' && (
+      {error && (
         <Notice tone={operationState === 'FAILED_TEMP' ? 'bad' : 'warn'} title="What went wrong:">
           {error.detail}
         </Notice>
@@ -53,28 +55,32 @@ export function OperationView({ id }: { id: string }) {
           <Card title="Details">
             <Facts
               facts={{
-                Instance: <InstanceLink id={vnfInstanceId} name={nameFor(vnfInstanceId)} />,
-                'Asked by': askerOf(operation),
+                Instance: <InstanceLink {...instance} />,
+                Project: instance.project,
+                'Asked by': askerOf(operation.requestedBy),
                 Started: formatMoment(startTime),
                 State: <code>{operationState}</code>,
                 Id: <code>{id}</code>,
               }}
             />
           </Card>
-          {operation.instructions.length > 0 && <Instructions {...operation} />}
+          {operation.instructions.length > 0 && <Instructions {...operation} askerOf={askerOf} />}
         </div>
       </div>
     </Page>
   );
 }
 
-function Instructions({ instructions }: Operation) {
+function Instructions({
+  instructions,
+  askerOf,
+}: Operation & { askerOf: ReturnType<typeof useAskers> }) {
   return (
     <Card title="Who asked">
       <ol class="entries">
         {instructions.map(({ action, by, at, requestId }) => (
           <li>
-            {DEEDS[action]} by <strong>{by}</strong> <Ago time={at} />
+            {DEEDS[action]} by <strong>{askerOf(by)}</strong> <Ago time={at} />
             {requestId && <small>Request {requestId}</small>}
           </li>
         ))}

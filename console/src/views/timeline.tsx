@@ -4,6 +4,7 @@ import { useValue } from '../observable.js';
 import { Icon, type Tone } from '../parts/badge.js';
 import { Card } from '../parts/page.js';
 import { PAGE_ROWS, usePage } from '../parts/pager.js';
+import { Prose } from '../parts/prose.js';
 import { formatDuration, formatNumber, sentenceCase } from '../words.js';
 
 const TONES: Record<Step['state'], Tone> = {
@@ -72,10 +73,16 @@ function StepLine({ step, span, whole }: { step: Step; span: Span | undefined; w
         {summary}
         <small class={state === 'done' && attempts < 2 ? 'unseen' : undefined}>
           {sentenceCase(state)}
-          {(state === 'waiting' || state === 'running') && waitingFor && `: ${waitingFor}`}
+          {(state === 'waiting' || state === 'running') && waitingFor && (
+            <Prose text={`: ${waitingFor}`} />
+          )}
           {attempts > 1 && `, attempt ${attempts}`}
         </small>
-        {lastError && state !== 'done' && <small class="error">{lastError.detail}</small>}
+        {lastError && state !== 'done' && (
+          <small class="error">
+            <Prose text={lastError.detail} />
+          </small>
+        )}
       </div>
       <span class="track" aria-hidden="true">
         {span && (

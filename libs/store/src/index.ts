@@ -121,6 +121,7 @@ export * from './operations/wakes.js';
 export * from './outbox/backlog.js';
 export * from './outbox/outbox.js';
 export type { Task, TaskQueue } from './outbox/outbox-row.js';
+export { findInstanceNames, purgeNames, type InstanceName } from './instances/names.js';
 export * from './overview/fleet.js';
 export * from './overview/recent.js';
 export { CONDITIONS, countFleet } from './overview/selection.js';

@@ -14,6 +14,7 @@ import { InstanceHosts } from './following/hosts.js';
 import { DirtyMarks } from './following/dirty-marks.js';
 import { IdempotencyKeys } from './idempotency/answers.js';
 import { Instances, VnfcLocations } from './instances/instance-row.js';
+import { DeletedInstances } from './instances/names.js';
 import { InstanceLabels, VimLabels } from './labels/labels.js';
 import { Lifecycle } from './migrations/0001-lifecycle.js';
 import { Idempotency } from './migrations/0002-idempotency.js';
@@ -39,6 +40,7 @@ import { Labels } from './migrations/0021-labels.js';
 import { RolloutsAndWindows } from './migrations/0022-rollouts.js';
 import { Audit } from './migrations/0023-audit.js';
 import { VnfSnapshots } from './migrations/0024-snapshots.js';
+import { Names } from './migrations/0025-names.js';
 import { Notifications } from './notifications/notifications.js';
 import { Subscriptions, SubscriptionScopes } from './notifications/subscriptions.js';
 import { Conductors } from './operations/wakes.js';
@@ -61,6 +63,7 @@ const entities = [
   Alerts,
   AuditEntries,
   Conductors,
+  DeletedInstances,
   Drifts,
   Faults,
   FollowedVims,
@@ -125,6 +128,7 @@ export const migrations = [
   RolloutsAndWindows,
   Audit,
   VnfSnapshots,
+  Names,
 ];
 
 /** The options that the data sources of both databases share. */

@@ -21,7 +21,13 @@ import {
 } from '@gybe/lifecycle';
 import { serveHttp, tokenAccess, type Stoppable } from '@gybe/service-kit';
 import { Problem } from '@gybe/sol-models';
-import { newId, purgeOperations, purgeProcessedTasks, recordHeartbeat } from '@gybe/store';
+import {
+  newId,
+  purgeNames,
+  purgeOperations,
+  purgeProcessedTasks,
+  recordHeartbeat,
+} from '@gybe/store';
 import { adopt } from './adopt.js';
 import { checkVim, examineRelease, orRefusal, preview, readCapabilities } from './answers.js';
 import { readDiff } from './drift.js';
@@ -110,7 +116,7 @@ function startPurges(context: ServiceContext): Stoppable[] {
     enforceRetention(context, {
       name: 'operations',
       keepMs: settings.operationRetentionDays * DAY_MS,
-      purge: purgeOperations,
+      purge: async (tx, before) => (await purgeOperations(tx, before)) + (await purgeNames(tx)),
     }),
     enforceRetention(context, {
       name: 'dedupe rows',

@@ -31,7 +31,7 @@ test('a scale is previewed, can be backed out of, and then shows its steps', asy
   const level = tab.dialog.getByLabel('Level of web');
   await tab.button('Scale').click();
   await level.fill('21');
-  await shows(tab.dialog, 'This would be refused');
+  await shows(tab.dialog, 'must be a whole number from 0 to');
   expect(await tab.button('Scale', tab.dialog).isDisabled()).toBe(true);
   await level.fill('2');
   await shows(tab.dialog, `${namespace}/web`, 'from 1 to 3 replicas');
@@ -199,8 +199,8 @@ test('a pause holds an alert, which the preview of resuming names', async () => 
   await tab.button('Resume automation').click();
   await shows(tab.dialog, 'Waiting now: 1 alert', alertname);
   await tab.confirm('Resume');
-  await shows(tab.row(alertname), 'Acted');
-  await shows(tab.row('web out by 1'), 'An alert');
+  await shows(tab.card('Alerts'), alertname, 'Scale: completed');
+  await shows(tab.row('web out by 1'), alertname);
   await eventually(async () => expect(await podsOf(namespace)).toHaveLength(2));
 });
 

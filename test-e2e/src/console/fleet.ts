@@ -22,6 +22,13 @@ export async function sandboxed(
   return { id, operationId: operation.id };
 }
 
+/** From now on the sandbox of this instance can create no VNFC. */
+export async function breakSandbox(nfvo: Nfvo, id: string): Promise<void> {
+  const interfaceInfo = { faults: [{ class: 'permanent' }] };
+  const vim = { vimType: SANDBOX_VIM_TYPE, interfaceInfo };
+  await nfvo.operate(id, 'modify', { vimConnectionInfo: { vim } });
+}
+
 /**
  * Adds `site-0000` to `site-9999` to the database, as copies of one real instance with its
  * operation and its VNFCs' locations. No conductor follows them. One in a hundred is drifting.

@@ -201,7 +201,8 @@ function factsOf(instance: VnfInstance, health: InstanceHealth | undefined, paus
 function automationOf({ vnfConfigurableProperties: set = {} }: VnfInstance, pause: Pause): string {
   const onOrOff = (value: unknown) => (/^true$/i.test(String(value)) ? 'on' : 'off');
   const switches = `heal ${onOrOff(set.isAutohealEnabled)}, scale ${onOrOff(set.isAutoscaleEnabled)}`;
-  if (pause.isPaused) return `${switches}; paused${pause.reason ? `: ${pause.reason}` : ''}`;
+  const by = pause.pausedBy ? ` by ${pause.pausedBy}` : '';
+  if (pause.isPaused) return `${switches}; paused${by}${pause.reason ? `: ${pause.reason}` : ''}`;
   return pause.isPausedForAll ? `${switches}; paused for all instances` : switches;
 }
 

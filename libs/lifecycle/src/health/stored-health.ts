@@ -63,6 +63,9 @@ export function withHealth(row: HealthRow, health: InstanceHealth, now: number) 
   const parts = JSON.parse(JSON.stringify({ vdus, objects })) as HealthRow['parts'];
   const since = Date.parse(health.since);
   const next: HealthRow = { ...row, state, reason, message, since, ready, desired, parts };
+  if (desired !== null) {
+    next.vnfcNames = vdus.flatMap(({ vnfcs }) => vnfcs.map(({ id }) => id)).join('\n');
+  }
   if (isDeepStrictEqual({ ...row }, next)) return undefined;
 
   const isUnwell = UNWELL_STATES.includes(state);

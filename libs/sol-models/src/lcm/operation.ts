@@ -97,3 +97,8 @@ export function isUnderWay(state: OperationState): boolean {
 export function canRollBack(operation: OperationType): boolean {
   return !OPERATION_SPECS[operation].isIrreversible;
 }
+
+/** Why it has stopped, if it has. SOL003 keeps the old error on an operation that runs again. */
+export function standingError(operation: VnfLcmOpOcc | undefined): VnfLcmOpOcc['error'] {
+  return operation && !isUnderWay(operation.operationState) ? operation.error : undefined;
+}

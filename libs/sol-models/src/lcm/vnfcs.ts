@@ -36,6 +36,18 @@ function isRunning({ metadata: { vmState = 'active', fault } }: VnfcResourceInfo
   return !fault && ['active', 'resized'].includes(vmState);
 }
 
+/**
+ * Makes the function that gives the VIM's name for a `vnfcInfo` id. One that has left the record
+ * is still known by its VDU, with which its id begins.
+ */
+export function vnfcNamer(known: VnfcResourceInfo[]): (id: string) => string {
+  const names = new Map(known.map((vnfc) => [vnfcInfoId(vnfc), vnfc.computeResource.resourceId]));
+  const prefixes = [...new Set(known.map(({ vduId }) => `${vduId}-`))].sort(
+    (a, b) => b.length - a.length,
+  );
+  return (id) => names.get(id) ?? id.slice(prefixes.find((one) => id.startsWith(one))?.length);
+}
+
 /** What a VIM says of an instance's VNFCs. */
 interface Census {
   vnfcs: VnfcResourceInfo[];

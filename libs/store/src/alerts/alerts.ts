@@ -1,4 +1,4 @@
-import type { OperationState, ProblemDetails } from '@gybe/sol-models';
+import { standingError, type OperationState, type ProblemDetails } from '@gybe/sol-models';
 import { And, Between, In, IsNull, LessThan, Raw, type FindOptionsWhere } from 'typeorm';
 import { inBatches, insertRows } from '../database/rows.js';
 import type { Session, Transaction } from '../database/session.js';
@@ -144,7 +144,10 @@ export async function findAlert(session: Session, id: string): Promise<ListedAle
   return alert;
 }
 
-async function withOperations(session: Session, alerts: AlertRow[]): Promise<ListedAlert[]> {
+export async function withOperations<Row extends AlertRow>(
+  session: Session,
+  alerts: Row[],
+): Promise<(Row & ListedAlert)[]> {
   const ids = alerts.flatMap((alert) => [alert.operationId, alert.blockingOperationId]);
   const named = new Set(ids.filter((id) => id !== null));
   const operations = await findOperationSummaries(session, [...named]);
@@ -153,7 +156,7 @@ async function withOperations(session: Session, alerts: AlertRow[]): Promise<Lis
   return alerts.map((alert) => ({
     ...alert,
     operationState: operationOf(alert.operationId)?.operationState,
-    operationError: operationOf(alert.operationId)?.error,
+    operationError: standingError(operationOf(alert.operationId)),
     blockingOperationState: operationOf(alert.blockingOperationId)?.operationState,
   }));
 }

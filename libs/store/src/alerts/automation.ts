@@ -14,11 +14,18 @@ export interface PauseRow {
   id: string;
   pausedAt: number;
   reason: string | null;
+  /** Unknown where nobody authenticates. */
+  pausedBy?: string | null;
 }
 
 export const Pauses = new EntitySchema<PauseRow>({
   name: 'automation_pauses',
-  columns: { id: column.key, pausedAt: column.number, reason: column.optionalText },
+  columns: {
+    id: column.key,
+    pausedAt: column.number,
+    reason: column.optionalText,
+    pausedBy: column.optionalText,
+  },
 });
 
 export function findPause({ manager }: Session, id: string): Promise<PauseRow | null> {
@@ -50,22 +57,26 @@ export function lockPauses(tx: Transaction, instanceId: string): Promise<PauseRo
   return tx.manager.find(Pauses, { where, order: { id: 'ASC' }, lock: tx.forShare });
 }
 
-/** Pausing again keeps the time and replaces the reason. */
+/** A pause that is there stands. Only whoever placed it can give it another reason. */
 export async function pauseAutomation(
   tx: Transaction,
   ids: string | string[],
   reason: string | null,
 ) {
   const pausedAt = await tx.now();
+  const pausedBy = tx.actor && !tx.actor.isUnrestricted ? tx.actor.name : null;
   for (const batch of inBatches([ids].flat())) {
     await tx.manager
       .createQueryBuilder()
       .insert()
       .into(Pauses)
-      .values(batch.map((id) => ({ id, pausedAt, reason })))
-      .orUpdate(['reason'], ['id'])
+      .values(batch.map((id) => ({ id, pausedAt, reason, pausedBy })))
+      .orUpdate(['id'], ['id'])
       .updateEntity(false)
       .execute();
+    if (pausedBy !== null && reason !== null) {
+      await tx.manager.update(Pauses, { id: In(batch), pausedBy }, { reason });
+    }
     await wake(tx, batch);
   }
 }

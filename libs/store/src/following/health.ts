@@ -23,6 +23,8 @@ export interface HealthRow {
   ready: number | null;
   desired: number | null;
   parts: Pick<InstanceHealth, 'vdus' | 'objects'>;
+  /** The Pods or servers that were last seen, one a line, for search. The record may lag them. */
+  vnfcNames?: string | null;
   /** This is when Gybe found it Degraded. A spell of Unknown, as in a restart, does not reset it. */
   degradedSince: number | null;
   isAlarmed: boolean;
@@ -42,6 +44,7 @@ export const Healths = new EntitySchema<HealthRow>({
     ready: column.optionalNumber,
     desired: column.optionalNumber,
     parts: column.json,
+    vnfcNames: column.optionalText,
     degradedSince: column.optionalNumber,
     isAlarmed: column.boolean,
     reviewAt: column.optionalNumber,

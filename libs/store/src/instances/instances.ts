@@ -17,6 +17,7 @@ import { markInstanceDirty } from '../following/dirty-marks.js';
 import { InstanceLabels } from '../labels/labels.js';
 import { enqueue } from '../outbox/outbox.js';
 import { Instances, VnfcLocations, type Findings, type InstanceRow } from './instance-row.js';
+import { keepName } from './names.js';
 import { Revisions } from './revisions.js';
 
 const LARGE_SECRETS_CHARACTERS = 64 * 1024;
@@ -180,7 +181,9 @@ export async function freeInstance(tx: Transaction, id: string): Promise<void> {
   if (await wakeAlerts(tx, id)) await enqueue(tx, 'alerts', id);
 }
 
-export async function deleteInstance({ manager }: Transaction, id: string): Promise<void> {
+export async function deleteInstance(tx: Transaction, id: string): Promise<void> {
+  const { manager } = tx;
+  await keepName(tx, id);
   await manager.delete(InstanceLabels, { ownerId: id });
   await manager.delete(Revisions, { instanceId: id });
   await manager.delete(Instances, { id });

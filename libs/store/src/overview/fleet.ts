@@ -13,7 +13,7 @@ import { countInstances, selectInstances, type Selection } from './selection.js'
 
 /** An instance, with all that says how it is doing. */
 export interface FleetEntry extends Pick<InstanceRow, 'project' | 'document'> {
-  operation: Pick<OperationRow, 'id' | 'type' | 'state'> | undefined;
+  operation: Pick<OperationRow, 'id' | 'type' | 'state' | 'document'> | undefined;
   health: HealthSummaryRow | undefined;
   drift: DriftRow | undefined;
   pause: PauseRow | undefined;
@@ -66,7 +66,7 @@ export async function findFleetEntries(session: Session, ids: string[]): Promise
     where: { id },
   });
   const operations = await manager.find(Operations, {
-    select: { id: true, type: true, state: true },
+    select: { id: true, type: true, state: true, document: true },
     where: { id: In(instances.flatMap((row) => row.activeOperationId ?? [])) },
   });
   const healths = await findHealthSummaries(session, ids);

@@ -1,9 +1,11 @@
-import type { OperationState, OperationType } from '@gybe/sol-models';
+import type { OperationState, OperationType, VnfcResourceInfo } from '@gybe/sol-models';
 import { In, type SelectQueryBuilder } from 'typeorm';
 import { Alarms, type AlarmRow } from '../alarms/alarms.js';
 import { Alerts, type AlertRow } from '../alerts/alert-row.js';
+import { withOperations } from '../alerts/alerts.js';
 import type { Session } from '../database/session.js';
 import { Instances } from '../instances/instance-row.js';
+import { findInstanceNames, type InstanceName } from '../instances/names.js';
 import { keepToProject, ownerIsVisible } from '../database/actor.js';
 import { Operations } from '../operations/operation-row.js';
 
@@ -17,7 +19,7 @@ export interface RecentQuery {
 
 /** Newest first. */
 export interface RecentRows<Row> {
-  rows: (Row & { instanceName: string | undefined })[];
+  rows: (Row & { instance: InstanceName | undefined })[];
   hasMore: boolean;
 }
 
@@ -35,14 +37,16 @@ export function recentOperations(
   return newest(session, rows, query);
 }
 
-export function recentAlerts(
+export async function recentAlerts(
   session: Session,
-  { decisions, ...query }: RecentQuery & { decisions: AlertRow['decision'][] },
+  { ids, decisions, ...query }: RecentQuery & { ids: string[]; decisions: AlertRow['decision'][] },
 ) {
   const rows = session.manager.createQueryBuilder(Alerts, 'row');
   rows.andWhere({ instanceId: ownerIsVisible(session, 'instances') });
   if (decisions.length > 0) rows.andWhere({ decision: In(decisions) });
-  return newest(session, rows, query);
+  if (ids.length > 0) rows.andWhere({ id: In(ids) });
+  const found = await newest(session, rows, query);
+  return { ...found, rows: await withOperations(session, found.rows) };
 }
 
 export function recentAlarms(
@@ -70,18 +74,23 @@ async function newest<Row extends { id: string; instanceId: string | null }>(
     .limit(limit + 1)
     .getMany();
   const rows = found.slice(0, limit);
-  const names = await findNames(session, rows);
+  const names = await findInstanceNames(
+    session,
+    rows.flatMap(({ instanceId }) => instanceId ?? []),
+  );
   return {
-    rows: rows.map((row) => ({ ...row, instanceName: names.get(row.instanceId) ?? undefined })),
+    rows: rows.map((row) => ({ ...row, instance: names.get(row.instanceId) })),
     hasMore: found.length > limit,
   };
 }
 
-/** A row has its instance's project, so whoever sees the row may see the name. */
-async function findNames({ manager }: Session, rows: { instanceId: string | null }[]) {
-  const instances = await manager.find(Instances, {
-    select: { id: true, name: true },
-    where: { id: In(rows.flatMap(({ instanceId }) => instanceId ?? [])) },
+/** By instance. The caller has found that the actor may see them. */
+export async function findRecordedVnfcs({ manager }: Session, instanceIds: string[]) {
+  const rows = await manager.find(Instances, {
+    select: { id: true, document: true },
+    where: { id: In(instanceIds) },
   });
-  return new Map<string | null, string | null>(instances.map(({ id, name }) => [id, name]));
+  return new Map<string | null, VnfcResourceInfo[] | undefined>(
+    rows.map(({ id, document }) => [id, document.instantiatedVnfInfo?.vnfcResourceInfo]),
+  );
 }

@@ -15,7 +15,7 @@ import {
   type SelectQueryBuilder,
 } from 'typeorm';
 import type { Session } from '../database/session.js';
-import { Instances } from '../instances/instance-row.js';
+import { Instances, type InstanceRow } from '../instances/instance-row.js';
 import { Pauses } from '../alerts/automation.js';
 import { Drifts } from '../following/drifts.js';
 import { Healths } from '../following/health.js';
@@ -66,7 +66,7 @@ export interface Selection {
   condition?: Condition;
   /** None means any. */
   health?: HealthState[];
-  /** Part of a name, in any case; the start of an id; or the whole name of a Pod or id of a server. */
+  /** The start of an id, or in any case part of a name, of `namespace/pod` or of a server's id. */
   search?: string;
   selector?: LabelSelector;
 }
@@ -88,15 +88,29 @@ export function selectInstances(session: Session, selection: Selection) {
   if (ids.length > 0) query.andWhere({ id: In(ids) });
   keepToProject(session, query, condition !== undefined || ids.length + health.length > 0);
   keepToSelector(query, 'instances', selector);
-  if (search) {
-    const literal = search.replace(/[!%_]/g, '!$&');
-    query.andWhere(
-      `(LOWER(instance.name) LIKE LOWER(:part) ESCAPE '!' OR instance.id LIKE LOWER(:start) ESCAPE '!'
-        OR instance.id IN (SELECT instanceId FROM vnfc_locations WHERE resourceId = :search))`,
-      { part: `%${literal}%`, start: `${literal}%`, search },
-    );
-  }
+  if (search) keepToSearch(query, search);
   return query;
+}
+
+/** While an operation holds an instance, only its health knows of the Pods that it has made. */
+function keepToSearch(query: SelectQueryBuilder<InstanceRow>, search: string): void {
+  const literal = search.replace(/[!%_]/g, '!$&');
+  const slash = literal.indexOf('/');
+  const like = (column: string, pattern: string) => `${column} LIKE LOWER(:${pattern}) ESCAPE '!'`;
+  const onRecord = (where: string) =>
+    `instance.id IN (SELECT instanceId FROM vnfc_locations WHERE ${where})`;
+  const inNamespace = slash < 0 ? '' : `AND ${onRecord(like('namespace', 'namespace'))}`;
+  query.andWhere(
+    `(${like('LOWER(instance.name)', 'part')} OR ${like('instance.id', 'start')}
+      OR ((${onRecord(like('resourceId', 'vnfc'))}
+        OR instance.id IN (SELECT id FROM health WHERE ${like('vnfcNames', 'vnfc')})) ${inNamespace}))`,
+    {
+      part: `%${literal}%`,
+      start: `${literal}%`,
+      namespace: `%${literal.slice(0, slash)}`,
+      vnfc: `%${literal.slice(slash + 1)}%`,
+    },
+  );
 }
 
 export async function countInstances(session: Session, selection: Selection): Promise<number> {

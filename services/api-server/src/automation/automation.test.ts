@@ -96,7 +96,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
     const { pausedAt } = await client.get(forOne);
     await client.post(`${forOne}/pause`, { reason: 'upgrade' });
 
-    const own = { isPaused: true, pausedAt, reason: 'upgrade' };
+    const own = { isPaused: true, pausedAt, reason: 'first' };
     expect(await client.get(forOne)).toEqual({ ...own, isPausedForAll: true });
     expect(await client.get(FOR_ALL)).toMatchObject({ isPaused: true });
 

@@ -27,6 +27,7 @@ const SelectedInstances = Fields({ vnfInstanceIds: Type.Array(Type.String()) });
 const pauseFields = {
   isPaused: Type.Boolean(),
   pausedAt: Optional(Time),
+  pausedBy: Optional(Type.String()),
   reason: Optional(Type.String()),
 };
 const PausedInstance = Fields({ vnfInstanceId: Type.String(), ...pauseFields });
@@ -156,10 +157,11 @@ async function expectInstance(session: Session, id: string): Promise<void> {
 
 function render(pause: PauseRow | null) {
   if (!pause) return { isPaused: false };
-  const { pausedAt, reason } = pause;
+  const { pausedAt, pausedBy, reason } = pause;
   return {
     isPaused: true,
     pausedAt: new Date(pausedAt).toISOString(),
+    pausedBy: pausedBy ?? undefined,
     reason: reason ?? undefined,
   };
 }

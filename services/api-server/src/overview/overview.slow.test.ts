@@ -7,6 +7,7 @@ import {
   lockHealth,
   lockInstance,
   newId,
+  purgeNames,
   replaceHealth,
   type AlertRow,
   type InstanceRow,
@@ -192,6 +193,8 @@ describe.each(BACKENDS)('on %s', (backend) => {
     ['search=_', ['calm_1']],
     ["search='%20OR%201=1%20--", []],
     ['search=web-1', ['ailing', 'busy']],
+    ['search=EB-1', ['ailing', 'busy']],
+    ['search=nowhere/web-1', []],
     ['search=other', []],
     ['condition=attention', ['ailing']],
     ['condition=busy&search=web-1', ['busy']],
@@ -205,6 +208,18 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(await names('core', `search=${ids.other}`)).toEqual([]);
     const reply = await as('core').client.send('GET', `${ROOT}/instances/${ids.other}`);
     expectProblem(reply, 404, ids.other);
+  });
+
+  test("a deleted instance's name is purged once nothing refers to it", async () => {
+    const { vnfdId } = await onboard(as('core'));
+    const path = await createInstance(as('core'), vnfdId, { vnfInstanceName: 'brief' });
+    await as('core').client.send('DELETE', path);
+    const named = () => get('core', `/names?id=${idOf(path)}`);
+    expect(await named()).toMatchObject({
+      items: [{ vnfInstanceName: 'brief', isInstanceDeleted: true }],
+    });
+    expect(await api.context.store.write('test', purgeNames)).toBe(1);
+    expect(await named()).toEqual({ items: [] });
   });
 
   test.each(['operations', 'alerts', 'alarms'])('%s are kept to their project', async (list) => {

@@ -1,6 +1,5 @@
 import { unknownInstance } from '@gybe/lifecycle';
 import {
-  Alarm,
   ALERT_DECISIONS,
   Fields,
   FleetCounts,
@@ -9,6 +8,8 @@ import {
   OPERATION_TYPES,
   PERCEIVED_SEVERITIES,
   Time,
+  vnfcNamer,
+  type VnfcResourceInfo,
 } from '@gybe/sol-models';
 import {
   ALL_INSTANCES,
@@ -16,13 +17,17 @@ import {
   countFleet,
   findFleetEntries,
   findHold,
+  findInstanceNames,
   findPause,
+  findRecordedVnfcs,
   FLEET_ORDERS,
   recentAlarms,
   recentAlerts,
   recentOperations,
   searchFleet,
+  type InstanceName,
   type RecentRows,
+  type Session,
 } from '@gybe/store';
 import { Optional, Type, type TProperties } from '@sinclair/typebox';
 import {
@@ -38,15 +43,19 @@ import {
 } from '../routing/query.js';
 import { route } from '../routing/route.js';
 import {
+  AlarmSummary,
   AlertSummary,
   InstanceSummary,
+  labelledVnfc,
   OperationSummary,
   Pause,
+  summarizeAlarm,
   summarizeAlert,
   summarizeInstance,
   summarizeOperation,
   summarizePause,
   toTime,
+  type VnfcNamer,
 } from './summaries.js';
 
 // What the console polls. Each answer is small however large the fleet, and comes from the database
@@ -68,10 +77,19 @@ const FleetPage = Fields({
   total: Type.Integer(),
 });
 
+/** What people know an instance by, even once it has been deleted. */
+const naming = {
+  vnfInstanceName: Optional(Type.String()),
+  project: Optional(Type.String()),
+  isInstanceDeleted: Optional(Type.Boolean()),
+};
+
+const InstanceNames = Fields({ items: Type.Array(Fields({ id: Type.String(), ...naming })) });
+
 /** Part of a list, newest first. While more remain, `next` is the `before` of the next part. */
 function Recent<T extends TProperties>(item: T) {
   return Fields({
-    items: Type.Array(Fields({ ...item, vnfInstanceName: Optional(Type.String()) })),
+    items: Type.Array(Fields({ ...item, ...naming })),
     next: Optional(Type.String()),
   });
 }
@@ -99,7 +117,9 @@ export const OVERVIEW_ROUTES = [
       role: 'reader',
       query: {
         id: texts('Only these instances'),
-        search: text("Part of a name, the start of an id, or a Pod's name or server's id"),
+        search: text(
+          "The start of an id, or part of a name, of `namespace/pod` or of a server's id",
+        ),
         condition: choice('Only those in this condition', CONDITIONS),
         selector,
         health: choices('Only those in these states of health', HEALTH_STATES),
@@ -130,6 +150,19 @@ export const OVERVIEW_ROUTES = [
     },
   ),
   route(
+    'GET /gybe/v1/overview/names',
+    {
+      summary: 'Name instances, deleted ones too',
+      role: 'reader',
+      query: { id: texts('The instances') },
+      reply: { InstanceNames },
+    },
+    async ({ query, view }) => {
+      const names = await view.read((session) => findInstanceNames(session, query.id));
+      return { items: [...names.values()].map((name) => ({ id: name.id, ...renderName(name) })) };
+    },
+  ),
+  route(
     'GET /gybe/v1/overview/operations',
     {
       summary: 'List the latest operations',
@@ -144,9 +177,12 @@ export const OVERVIEW_ROUTES = [
     },
     async ({ query: { vnfInstanceId, operation, state, ...rest }, view }) => {
       const query = { ...rest, instanceIds: vnfInstanceId, types: operation, states: state };
-      return render(
-        await view.read((session) => recentOperations(session, query)),
-        summarizeOperation,
+      return view.read(async (session) =>
+        render(session, await recentOperations(session, query), {
+          summarize: summarizeOperation,
+          namesVnfcs: ({ type }) => type === 'HEAL',
+          formerVnfcs: ({ document }) => document.resourceChanges?.affectedVnfcs,
+        }),
       );
     },
   ),
@@ -156,14 +192,20 @@ export const OVERVIEW_ROUTES = [
       summary: 'List the latest alerts',
       role: 'reader',
       query: {
+        id: texts('Only these alerts'),
         decision: choices('Only those with these decisions', ALERT_DECISIONS),
         ...RECENT_QUERY,
       },
       reply: { RecentAlerts: Recent(AlertSummary.properties) },
     },
-    async ({ query: { vnfInstanceId, decision, ...rest }, view }) => {
-      const query = { ...rest, instanceIds: vnfInstanceId, decisions: decision };
-      return render(await view.read((session) => recentAlerts(session, query)), summarizeAlert);
+    async ({ query: { id: ids, vnfInstanceId, decision, ...rest }, view }) => {
+      const query = { ...rest, ids, instanceIds: vnfInstanceId, decisions: decision };
+      return view.read(async (session) =>
+        render(session, await recentAlerts(session, query), {
+          summarize: summarizeAlert,
+          namesVnfcs: (row) => labelledVnfc(row) !== undefined,
+        }),
+      );
     },
   ),
   route(
@@ -176,24 +218,46 @@ export const OVERVIEW_ROUTES = [
         severity: choices('Only those of these severities', PERCEIVED_SEVERITIES),
         ...RECENT_QUERY,
       },
-      reply: { RecentAlarms: Recent(Alarm.properties) },
+      reply: { RecentAlarms: Recent(AlarmSummary.properties) },
     },
     async ({ query: { vnfInstanceId, state, severity, ...rest }, view }) => {
       const query = { ...rest, instanceIds: vnfInstanceId, states: state, severities: severity };
-      return render(
-        await view.read((session) => recentAlarms(session, query)),
-        ({ document }) => document,
+      return view.read(async (session) =>
+        render(session, await recentAlarms(session, query), {
+          summarize: summarizeAlarm,
+          namesVnfcs: ({ document }) => document.vnfcInstanceIds !== undefined,
+        }),
       );
     },
   ),
 ];
 
-function render<Row extends { id: string }, Item>(
+interface Rendering<Row, Item> {
+  summarize: (row: Row, nameOf: VnfcNamer) => Item;
+  /** Only then is its instance's record read. */
+  namesVnfcs: (row: Row) => boolean;
+  /** Those that the row knows of, though the record may no longer. */
+  formerVnfcs?: (row: Row) => VnfcResourceInfo[] | undefined;
+}
+
+async function render<Row extends { id: string; instanceId: string | null }, Item>(
+  session: Session,
   { rows, hasMore }: RecentRows<Row>,
-  summarize: (row: Row) => Item,
+  { summarize, namesVnfcs, formerVnfcs }: Rendering<NoInfer<Row>, Item>,
 ) {
+  const ids = rows.filter(namesVnfcs).flatMap(({ instance }) => instance?.id ?? []);
+  const recorded = await findRecordedVnfcs(session, ids);
+  const items = rows.map((row) => {
+    const vnfcs = [...(recorded.get(row.instanceId) ?? []), ...(formerVnfcs?.(row) ?? [])];
+    return { ...summarize(row, vnfcNamer(vnfcs)), ...renderName(row.instance) };
+  });
+  return { items, next: hasMore ? rows.at(-1)?.id : undefined };
+}
+
+function renderName(instance: InstanceName | undefined) {
   return {
-    items: rows.map((row) => ({ ...summarize(row), vnfInstanceName: row.instanceName })),
-    next: hasMore ? rows.at(-1)?.id : undefined,
+    vnfInstanceName: instance?.name ?? undefined,
+    project: instance?.project,
+    isInstanceDeleted: instance?.isDeleted || undefined,
   };
 }

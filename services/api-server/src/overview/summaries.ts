@@ -1,20 +1,30 @@
 import { summarizeHealth } from '@gybe/lifecycle';
 import {
+  Alarm,
   describeVersionChange,
   Fields,
   HealthSummary,
   isStopped,
   ScaleInfo,
+  standingError,
   Time,
   VnfInstance,
   VnfLcmOpOcc,
   type LcmRequest,
 } from '@gybe/sol-models';
-import type { AlertRow, FleetEntry, OperationRow, PauseRow } from '@gybe/store';
+import type { AlarmRow, FleetEntry, ListedAlert, OperationRow, PauseRow } from '@gybe/store';
 import { Optional, Type, type Static } from '@sinclair/typebox';
 import { Alert } from '../automation/alerts.js';
+import { Intent, intentOf } from './intent.js';
 
-export const Pause = Fields({ pausedAt: Time, reason: Optional(Type.String()) });
+/** Gives the name of the Pod, or the id of the server, that a VNFC is. */
+export type VnfcNamer = (vnfcInfoId: string) => string;
+
+export const Pause = Fields({
+  pausedAt: Time,
+  pausedBy: Optional(Type.String()),
+  reason: Optional(Type.String()),
+});
 
 export const InstanceSummary = Fields({
   ...Type.Pick(VnfInstance, [
@@ -31,7 +41,12 @@ export const InstanceSummary = Fields({
   /** Only an instance that is instantiated has this. */
   health: Optional(HealthSummary),
   /** The one that holds it. */
-  operation: Optional(Type.Pick(VnfLcmOpOcc, ['id', 'operation', 'operationState'])),
+  operation: Optional(
+    Fields({
+      ...Type.Pick(VnfLcmOpOcc, ['id', 'operation', 'operationState']).properties,
+      intent: Optional(Intent),
+    }),
+  ),
   revision: Optional(Type.Integer()),
   /** A change to this revision was given up, and nothing has taken it back. */
   halfMadeRevision: Optional(Type.Integer()),
@@ -50,6 +65,7 @@ export const OperationSummary = Fields({
     'isAutomaticInvocation',
     'startTime',
   ]).properties,
+  intent: Optional(Intent),
   endTime: Optional(Time),
   requestedBy: Optional(Type.String()),
   /** What a scale, a heal or a change asked for, in words: "traffic out by 1". */
@@ -58,18 +74,30 @@ export const OperationSummary = Fields({
 });
 
 /** Its `operationId` is the one that it waits for, or else the last that it started. */
-export const AlertSummary = Type.Pick(Alert, [
-  'id',
-  'kind',
-  'labels',
-  'status',
-  'vnfInstanceId',
-  'decision',
-  'reason',
-  'operationId',
-  'deliveries',
-  'lastDeliveredAt',
-]);
+export const AlertSummary = Fields({
+  ...Type.Pick(Alert, [
+    'id',
+    'kind',
+    'labels',
+    'status',
+    'vnfInstanceId',
+    'decision',
+    'reason',
+    'operationId',
+    'operationState',
+    'deliveries',
+    'lastDeliveredAt',
+  ]).properties,
+  operationError: Optional(Type.String()),
+  /** The Pod, server or host that its labels name. */
+  subject: Optional(Type.String()),
+});
+
+export const AlarmSummary = Fields({
+  ...Alarm.properties,
+  /** The Pods or servers of `vnfcInstanceIds`. */
+  vnfcNames: Type.Array(Type.String()),
+});
 
 export function summarizeInstance(entry: FleetEntry): Static<typeof InstanceSummary> {
   const { project, document, operation, health, drift, pause, alarms } = entry;
@@ -98,6 +126,7 @@ export function summarizeInstance(entry: FleetEntry): Static<typeof InstanceSumm
     operation: operation && {
       id: operation.id,
       operation: operation.type,
+      intent: intentOf(operation.document),
       operationState: operation.state,
     },
     revision: entry.revisions.find(({ status }) => status === 'deployed')?.number,
@@ -108,11 +137,18 @@ export function summarizeInstance(entry: FleetEntry): Static<typeof InstanceSumm
   };
 }
 
-export function summarizePause({ pausedAt, reason }: PauseRow): Static<typeof Pause> {
-  return { pausedAt: toTime(pausedAt), reason: reason ?? undefined };
+export function summarizePause({ pausedAt, pausedBy, reason }: PauseRow): Static<typeof Pause> {
+  return {
+    pausedAt: toTime(pausedAt),
+    pausedBy: pausedBy ?? undefined,
+    reason: reason ?? undefined,
+  };
 }
 
-export function summarizeOperation(row: OperationRow): Static<typeof OperationSummary> {
+export function summarizeOperation(
+  row: OperationRow,
+  nameOf: VnfcNamer,
+): Static<typeof OperationSummary> {
   const { id, vnfInstanceId, operation, operationState, isAutomaticInvocation } = row.document;
   const [start] = row.instructions ?? [];
   return {
@@ -120,6 +156,7 @@ export function summarizeOperation(row: OperationRow): Static<typeof OperationSu
     vnfInstanceId,
     operation,
     operationState,
+    intent: intentOf(row.document),
     isAutomaticInvocation,
     // The document's is in whole seconds, which many operations do not last.
     startTime: start ? toTime(start.at) : row.document.startTime,
@@ -127,12 +164,12 @@ export function summarizeOperation(row: OperationRow): Static<typeof OperationSu
     requestedBy: start?.name,
     subject: row.versions
       ? describeVersionChange(row.versions)
-      : subjectOf({ operation, params: row.document.operationParams } as LcmRequest),
-    error: row.document.error?.detail,
+      : subjectOf({ operation, params: row.document.operationParams } as LcmRequest, nameOf),
+    error: standingError(row.document)?.detail,
   };
 }
 
-function subjectOf({ operation, params }: LcmRequest): string | undefined {
+function subjectOf({ operation, params }: LcmRequest, nameOf: VnfcNamer): string | undefined {
   switch (operation) {
     case 'SCALE': {
       const direction = params.type === 'SCALE_OUT' ? 'out' : 'in';
@@ -145,27 +182,42 @@ function subjectOf({ operation, params }: LcmRequest): string | undefined {
       );
     case 'HEAL': {
       const [first, ...others] = params.vnfcInstanceId ?? [];
-      return first && others.length > 0 ? `${first} and ${others.length} more` : first;
+      const name = first && nameOf(first);
+      return name && others.length > 0 ? `${name} and ${others.length} more` : name;
     }
     default:
       return undefined;
   }
 }
 
-export function summarizeAlert(row: AlertRow): Static<typeof AlertSummary> {
-  const { id, kind, labels, decision, reason, deliveries } = row;
+export function summarizeAlert(row: ListedAlert, nameOf: VnfcNamer): Static<typeof AlertSummary> {
+  const { id, kind, labels, decision, reason, deliveries, blockingOperationId } = row;
+  const vnfcId = labelledVnfc(row);
+  const resource = vnfcId ? nameOf(vnfcId) : labels.server_id || labels.pod || labels.host;
   return {
     id,
     kind,
     labels,
     status: row.status ?? undefined,
     vnfInstanceId: row.instanceId ?? undefined,
+    // A scale alert's `pod` is only that of its exporter.
+    subject: kind === 'scale' ? undefined : resource || undefined,
     decision,
     reason,
-    operationId: row.blockingOperationId ?? row.operationId ?? undefined,
+    operationId: blockingOperationId ?? row.operationId ?? undefined,
+    operationState: blockingOperationId ? row.blockingOperationState : row.operationState,
+    operationError: blockingOperationId ? undefined : row.operationError?.detail,
     deliveries,
     lastDeliveredAt: toTime(row.lastDeliveredAt),
   };
+}
+
+export function labelledVnfc({ labels }: ListedAlert): string | undefined {
+  return labels.vnfc_info_id || labels.vnfcInfoId;
+}
+
+export function summarizeAlarm({ document }: AlarmRow, nameOf: VnfcNamer) {
+  return { ...document, vnfcNames: document.vnfcInstanceIds?.map(nameOf) ?? [] };
 }
 
 export function toTime(epochMs: number): string {

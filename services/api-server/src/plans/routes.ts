@@ -4,6 +4,7 @@ import {
   Fields,
   Linked,
   OneOf,
+  standingError,
   STEP_STATES,
   StepFailure,
   Time,
@@ -12,6 +13,7 @@ import {
 } from '@gybe/sol-models';
 import { findOperation, listSteps, type Instruction, type StepRow } from '@gybe/store';
 import { Optional, Type } from '@sinclair/typebox';
+import { Intent, intentOf } from '../overview/intent.js';
 import { route } from '../routing/route.js';
 import { lcmUrls } from '../vnflcm/resources.js';
 
@@ -35,6 +37,7 @@ export const PlanStep = Fields({
 const OperationProgress = Linked({
   ...Type.Omit(VnfLcmOpOcc, ['operationParams', 'resourceChanges', 'changedInfo', 'warnings'])
     .properties,
+  intent: Optional(Intent),
   requestedBy: Optional(Type.String()),
   /** The revisions that it goes from and to, if it makes one. */
   versions: Optional(VersionChange),
@@ -65,6 +68,8 @@ export const PLAN_ROUTES = [
       const { operationParams, resourceChanges, changedInfo, warnings, ...summary } = row.document;
       return {
         ...summary,
+        intent: intentOf(row.document),
+        error: standingError(row.document),
         requestedBy: row.instructions?.[0]?.name,
         versions: row.versions ?? undefined,
         instructions: row.instructions?.map(renderInstruction) ?? [],
