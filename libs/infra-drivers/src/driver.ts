@@ -227,9 +227,16 @@ export interface Footprint {
   releaseNames?: string[];
   /**
    * A workload that is a single VNFC, as a server is, has its `vnfcId`. One outside the instance's
-   * namespace has its own.
+   * namespace has its own. With `stopsAtOnce`, an update stops all its VNFCs before it starts any.
    */
-  workloads: { vduId: string; vnfcId?: string; kind: string; name: string; namespace?: string }[];
+  workloads: {
+    vduId: string;
+    vnfcId?: string;
+    kind: string;
+    name: string;
+    namespace?: string;
+    stopsAtOnce?: true;
+  }[];
   /** The model also watches these, which are no VDU's workload. */
   objects?: ObjectRef[];
   /** The model tells when one of these changes, so that `readDrift` can compare it. */
@@ -322,6 +329,9 @@ export interface StepContext extends VimContext {
 
   /** Counts from 1. It rises with each retry, by the policy or by hand, but not while waiting. */
   attempt: number;
+
+  /** When the steps before this one were done, in epoch milliseconds. */
+  startedAt?: number;
 }
 
 /** Starts listening, and returns the function that stops it. Spurious wakes are harmless. */

@@ -16,6 +16,11 @@ import type {
 export type PlanRequest<Deployment = unknown> = OperationRequest<Deployment> & {
   /** An external NFVO gives this. Its zones, images, flavours and links win over the request's. */
   grant?: Granted;
+  /**
+   * If set, the function will be told which VNFCs go. So the plan's effects must name each, even
+   * where the VIM would choose for itself.
+   */
+  namesRemovals?: boolean;
 };
 
 type OperationRequest<Deployment> =

@@ -19,9 +19,7 @@ export type LcmEdition = (typeof EDITIONS.vnflcm)[number];
 type Additions<Field extends string> = Partial<Record<Field, LcmEdition>>;
 
 /** `warnings` came with 2.1.0 too, but Tacker's clients send 2.0.0 and must be warned all the same. */
-const OF_OPERATIONS: Additions<
-  keyof VnfLcmOpOcc | 'lcmCoordinations' | 'rejectedLcmCoordinations'
-> = {
+const OF_OPERATIONS: Additions<keyof VnfLcmOpOcc> = {
   lcmCoordinations: '2.1.0',
   rejectedLcmCoordinations: '2.1.0',
 };

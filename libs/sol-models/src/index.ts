@@ -10,6 +10,7 @@ export * from './json.js';
 export * from './labels.js';
 export * from './lcm/adoption.js';
 export * from './lcm/containers.js';
+export * from './lcm/coordination.js';
 export * from './lcm/grant.js';
 export * from './lcm/instance.js';
 export * from './lcm/links.js';

@@ -18,16 +18,19 @@ import {
   type ProblemDetails,
   type VimConnectionInfo,
 } from '@gybe/sol-models';
+import {
+  planCoordinated,
+  type CoordinationDependencies,
+} from './coordination/plan-coordination.js';
 import { driverFor, type Drivers } from './drivers.js';
 import { createPlanContext, loadSnapshot, type PlanDependencies } from './planning/context.js';
-import { planOperation } from './planning/plan.js';
 import { diffOfPlans } from './revisions.js';
 
 // The answers to calls that a client waits for, outside any operation.
 
 /** Takes a request as far as an operation gets before it stores its plan. */
 export function preview(
-  dependencies: PlanDependencies,
+  dependencies: PlanDependencies & CoordinationDependencies,
   question: PreviewRequest,
   signal: AbortSignal,
 ): Promise<PreviewResult> {
@@ -35,7 +38,7 @@ export function preview(
 }
 
 async function plan(
-  dependencies: PlanDependencies,
+  dependencies: PlanDependencies & CoordinationDependencies,
   { instanceId, request }: PreviewRequest,
   signal: AbortSignal,
 ): Promise<Preview> {
@@ -51,7 +54,7 @@ async function plan(
     notes = [],
     matching,
     outcome,
-  } = await planOperation(snapshot.request, keepingPlans(planning, plans));
+  } = await planCoordinated(dependencies, snapshot.request, keepingPlans(planning, plans));
   return {
     steps: steps.map(({ id, summary, after, effects = [] }) => ({ id, summary, after, effects })),
     notes,

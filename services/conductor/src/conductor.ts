@@ -71,7 +71,7 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
   const inspector = new Inspector(store, drivers);
   const planning = { store, drivers, library };
   const dryRun = (question: PreviewRequest, signal: AbortSignal) =>
-    preview({ ...planning, scripts }, question, signal);
+    preview({ ...planning, scripts, http: context.http }, question, signal);
   runner.start();
   const work = [
     consumeTasks(bus, 'operations', settings.taskConcurrency, (task) => runner.process(task)),

@@ -4,13 +4,22 @@ import { ClusterWitness } from '../testing/cluster-witness.js';
 import { MODES, type Mode } from '../testing/deployment.js';
 import { CrashRig, type CrashSite } from './testing/crash-rig.js';
 import { endState } from './testing/end-state.js';
-import { ENDINGS, WORKFLOWS, type Workflow } from './testing/workflows.js';
+import { ENDINGS, stopDrainer, WORKFLOWS, type Workflow } from './testing/workflows.js';
 
 /** Every visit to every point in both modes, in place of one visit to each in one mode. */
 const isExhaustive = process.env.GYBE_TEST_RECOVERY === 'visits';
 
 /** Between them, these two take every path through the broker. */
 const ON_SERVICES = ['scale', 'heal by alert'];
+
+const LEAVE_THE_VIM = ['modify', 'cancelled drain'];
+
+/** Elsewhere, these workflows are like others. */
+const OWN_POINTS: Record<string, RegExp> = {
+  'failing instantiate': /:failure$/,
+  'drained scale-in': /coordinat|:checkpoint$/,
+  'cancelled drain': /coordinat|:checkpoint$/,
+};
 
 /** Whether an operation has to wait for the cluster, and so to be woken, varies from run to run. */
 const TRIES_AT_FIRST_VISIT = 30;
@@ -24,7 +33,7 @@ let witness: ClusterWitness;
 beforeAll(() => {
   witness = new ClusterWitness();
 });
-afterAll(() => witness.stop());
+afterAll(() => Promise.all([witness.stop(), stopDrainer()]));
 
 /** Learns the workflow's crash points and end state from undisturbed runs. */
 async function rehearse(rig: CrashRig, workflow: Workflow) {
@@ -71,14 +80,17 @@ test.concurrent.each(cases)(
     const rig = await CrashRig.start(mode);
     try {
       const { expected, lastVisits } = await rehearse(rig, workflow);
-      const kinds = ['commit', 'publish', 'ack', ...(name === 'modify' ? [] : ['side-effect'])];
+      const kinds = [
+        'commit',
+        'publish',
+        'ack',
+        ...(LEAVE_THE_VIM.includes(name) ? [] : ['side-effect']),
+      ];
       expect(lastVisits.map(({ point }) => point.split(':', 2).join(':'))).toEqual(
         expect.arrayContaining(kinds.flatMap((kind) => [`before:${kind}`, `after:${kind}`])),
       );
 
-      // Up to its failure, a failing instantiation is like any other.
-      const isNew = ({ point }: CrashSite) =>
-        name !== 'failing instantiate' || point.endsWith(':failure');
+      const isNew = ({ point }: CrashSite) => OWN_POINTS[name]?.test(point) ?? true;
       const sites = isExhaustive ? lastVisits : lastVisits.filter(isNew);
       const kills: CrashSite[] = [];
       const kill = async (site: CrashSite) => {

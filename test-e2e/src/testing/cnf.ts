@@ -24,6 +24,7 @@ export function workload(kind: string, name: string, image = 'test.invalid/app:1
 }
 
 interface MoreContents {
+  policies?: object[];
   files?: Record<string, string | Buffer>;
   /** Further blocks of TOSCA.meta. */
   declared?: string;
@@ -37,7 +38,7 @@ export function buildPackage(
   manifests: Manifest[],
   replicas = 1,
   vnfdId = randomUUID(),
-  { files = {}, declared = '' }: MoreContents = {},
+  { files = {}, declared = '', policies = [] }: MoreContents = {},
 ): Promise<Buffer> {
   const names = manifests
     .filter(({ kind }) => /^(Pod|Deployment|.*Set)$/.test(kind))
@@ -88,6 +89,7 @@ export function buildPackage(
         ...names.map((aspect) =>
           policy(`${aspect}_steps`, 'VduScalingAspectDeltas', { aspect, deltas }, [aspect]),
         ),
+        ...policies,
       ],
     },
   };

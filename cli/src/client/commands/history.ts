@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { HistoryOptions, RollbackOptions } from '../instances/history.js';
-import { runs, wholeNumber, withReason, withWaitOptions } from './options.js';
+import { runs, wholeNumber, withReason, withChangeOptions } from './options.js';
 
 const history = () => import('../instances/history.js');
 
@@ -34,7 +34,7 @@ export function addHistoryCommands(program: Command): void {
     .option('--to <revision>', "Bring this revision's package and values back", revision)
     .option('--delete-data', 'Delete the volumes that the revision does not have');
   runs<RollbackOptions>(
-    withWaitOptions(withReason(rollback)),
+    withChangeOptions(withReason(rollback)),
     async (session, options, [text = '']) => (await history()).rollBack(session, text, options),
   );
 }

@@ -15,6 +15,7 @@ import {
   withReason,
   withTimeout,
   withWaitOptions,
+  withChangeOptions,
 } from './options.js';
 import { kubernetesLabels, RULE_OPTIONS, withRuleOptions } from './rule-options.js';
 import {
@@ -132,7 +133,7 @@ function addScale(command: Command): void {
       way.conflicts(ways.filter((each) => each !== way).map((each) => each.name())),
     );
   }
-  runs<ScaleOptions>(withWaitOptions(command), async (session, options, [text = '', aspect]) =>
+  runs<ScaleOptions>(withChangeOptions(command), async (session, options, [text = '', aspect]) =>
     (await changes()).scale(session, [text, aspect], options),
   );
 }
@@ -149,7 +150,7 @@ function addHeal(command: Command): void {
     .option('--force', 'Replace them all at once, whatever their disruption budgets say')
     .option('--with-storage', 'Replace their volumes too, whose data is lost')
     .option('--cause <text>', "The reason, for the operation's record");
-  runs<HealOptions>(withWaitOptions(command), async (session, options, [text = '', ...names]) =>
+  runs<HealOptions>(withChangeOptions(command), async (session, options, [text = '', ...names]) =>
     (await changes()).heal(session, [text, names], options),
   );
 }
@@ -165,7 +166,7 @@ function addDiff(command: Command): void {
 
 function addSync(command: Command): void {
   command.option('--cause <text>', "The reason, for the operation's record");
-  runs<SyncOptions>(withWaitOptions(command), async (session, options, [text = '']) =>
+  runs<SyncOptions>(withChangeOptions(command), async (session, options, [text = '']) =>
     (await drift()).sync(session, text, options),
   );
 }
@@ -178,7 +179,7 @@ function addUpdate(command: Command): void {
     .addOption(configOnly.conflicts([...others, ...VALUES_OPTIONS, ...RULE_OPTIONS, 'resetValues']))
     .option('--reset-values', 'Drop the values that were given before');
   runs<UpdateOptions>(
-    withWaitOptions(withRequestOptions(command)),
+    withChangeOptions(withRequestOptions(command)),
     async (session, options, [text = '', path]) =>
       (await import('../instances/update.js')).update(session, [text, path], options),
   );
@@ -189,7 +190,7 @@ function addTerminate(command: Command): void {
     .addOption(new Option('--force', 'Give the VNFCs no time to stop').conflicts('grace'))
     .option('--grace <seconds>', 'Give them no more than this', wholeNumber(0))
     .option('--delete', "Delete the instance's record too");
-  runs<TerminateOptions>(withWaitOptions(command), async (session, options, [text = '']) =>
+  runs<TerminateOptions>(withChangeOptions(command), async (session, options, [text = '']) =>
     (await changes()).terminate(session, text, options),
   );
 }

@@ -32,6 +32,11 @@ export function withWaitOptions(command: Command): Command {
   return withTimeout(command.option('--no-wait', 'Return once the operation is accepted'));
 }
 
+/** For a command that may take VNFCs away. */
+export function withChangeOptions(command: Command): Command {
+  return withWaitOptions(command.option('--no-coordination', 'Do not ask the function to drain'));
+}
+
 export function withTimeout(command: Command): Command {
   const help = 'Stop waiting and fail after this long. The operation goes on';
   return command.option('--timeout <seconds>', help, wholeNumber(1));

@@ -9,7 +9,7 @@ import { instanceNames, resolveInstance, resolveOperation } from '../resolve.js'
 import { printFacts, printLines, printTable } from '../output.js';
 import { told, type Result, type Session } from '../session.js';
 import { follow, verdictOn } from './follow.js';
-import { latestOperations, describeStep, readPlan, type Step } from './listing.js';
+import { latestOperations, describeStep, readPlan, type Operation, type Step } from './listing.js';
 import { changesOf, conclude, type WaitOptions } from './perform.js';
 
 export interface ListOptions {
@@ -63,10 +63,10 @@ export async function showOperation(
   const { api } = session;
   const { id, vnfInstanceId } = await resolveOperation(api, text);
   const planned = await (wait ? follow(session, id, timeout) : readPlan(api, id));
-  const operation = {
-    ...(await api.request('GET /vnflcm/v2/vnf_lcm_op_occs/{id}', { params: { id } })),
-    ...planned,
-  };
+  // The first edition that has `lcmCoordinations`.
+  const edition = { Version: '2.1.0' };
+  const { body } = await api.send('GET', `/vnflcm/v2/vnf_lcm_op_occs/${id}`, undefined, edition);
+  const operation = { ...(body as Operation), ...planned };
   const nameOf = await instanceNames(api, [vnfInstanceId]);
   return {
     json: { operation },
@@ -84,6 +84,7 @@ export async function showOperation(
       });
       printSteps('STEP', planned.plan.do);
       printSteps('ROLLBACK STEP', planned.plan.undo);
+      printCoordinations(operation);
       const rest = [...changesOf(operation), ...planned.notes.map((note) => `Note: ${note}`)];
       if (rest.length > 0) printLines('', ...rest);
     },
@@ -100,6 +101,26 @@ function printSteps(title: string, steps: Step[]): void {
   });
   printLines('');
   printTable(['STATE', 'TRIES', 'TOOK', title], rows);
+}
+
+function printCoordinations({ lcmCoordinations = [], rejectedLcmCoordinations = [] }: Operation) {
+  const rows = [
+    ...rejectedLcmCoordinations.map((each) => [
+      each.rejectionTime,
+      each.coordinationActionName,
+      each.endpointType,
+      `put off until ${each.delay}`,
+    ]),
+    ...lcmCoordinations.map((each) => [
+      each.startTime,
+      each.coordinationActionName,
+      each.endpointType,
+      each.coordinationResult ?? (each.endTime ? 'given up' : 'under way'),
+    ]),
+  ].sort(([a = ''], [b = '']) => a.localeCompare(b));
+  if (rows.length === 0) return;
+  printLines('');
+  printTable(['ASKED', 'COORDINATION', 'OF', 'RESULT'], rows);
 }
 
 export type Instruction = 'retry' | 'rollback' | 'fail' | 'cancel';

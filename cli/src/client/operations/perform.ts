@@ -1,4 +1,4 @@
-import type { LcmRequest, OperationState } from '@gybe/sol-models';
+import { additionalParamsOf, type LcmRequest, type OperationState } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
 import { printLines } from '../output.js';
 import { NOTHING_CHANGED, type Result, type Session } from '../session.js';
@@ -18,9 +18,10 @@ export interface WaitOptions {
 export async function perform(
   session: Session,
   instanceId: string,
-  request: LcmRequest,
-  options: WaitOptions,
+  asked: LcmRequest,
+  options: WaitOptions & { coordination?: boolean },
 ): Promise<Result> {
+  const request = options.coordination === false ? withoutCoordination(asked) : asked;
   if (!session.isDryRun) {
     return conclude(session, await start(session.api, instanceId, request), options);
   }
@@ -32,6 +33,14 @@ export async function perform(
       printLines(NOTHING_CHANGED);
     },
   };
+}
+
+function withoutCoordination(request: LcmRequest): LcmRequest {
+  if (request.operation === 'MODIFY_INFO') {
+    throw new Error('A container update has no additionalParams, and so no --no-coordination.');
+  }
+  const additionalParams = { ...additionalParamsOf(request), lcmCoordination: false };
+  return { ...request, params: { ...request.params, additionalParams } } as LcmRequest;
 }
 
 /** Resolves to the operation's id. */

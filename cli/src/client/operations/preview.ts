@@ -12,7 +12,8 @@ export function readPreview(api: ApiClient, instanceId: string, request: LcmRequ
   });
 }
 
-export function printPreview({ changes, restarts, notes, diff, scaleStatus }: Preview): void {
+export function printPreview(preview: Preview): void {
+  const { changes, restarts, notes, diff, scaleStatus, steps } = preview;
   if (diff) printText(`${diff}\n`);
   const rows = [...changes, ...restarts].map(({ action, kind, namespace, name, reason }) => [
     action,
@@ -22,6 +23,8 @@ export function printPreview({ changes, restarts, notes, diff, scaleStatus }: Pr
   ]);
   if (rows.length > 0) printTable(['WOULD', 'KIND', 'NAME', 'WHY'], rows);
   else printLines('No object would change.');
+  const asks = steps.filter(({ id }) => id.startsWith('coordinate:'));
+  printLines(...asks.map(({ summary }) => `Coordination: ${summary}`));
   if (scaleStatus.length > 0) printLines(`Scale levels afterwards: ${levelsOf(scaleStatus)}`);
   printLines(...notes.map((note) => `Note: ${note}`));
 }

@@ -17,6 +17,7 @@ import { ClusterPool, type ClusterPoolOptions } from '../kubernetes/api/cluster-
 import { createKubernetesDriver, runStep, undoStep } from '../kubernetes/driver.js';
 import { footprintOf } from '../kubernetes/observe.js';
 import { planOperate } from '../kubernetes/operations/operate.js';
+import { withSurplusNamed } from '../kubernetes/operations/surplus.js';
 import { planSnapshot } from '../kubernetes/snapshots/plan-snapshot.js';
 import { claimRelease, examineRelease, planAdoption, unclaimRelease } from './adoption/adopt.js';
 import { disownRelease, planDisown } from './adoption/disown.js';
@@ -78,7 +79,8 @@ export function createHelmDriver(
 
     async plan(request, context) {
       const release = releaseIn(request, context.instanceId);
-      const planned = await plan(planContextOf(context, release), request);
+      const planning = planContextOf(context, release);
+      const planned = await withSurplusNamed(planning.kube, request, await plan(planning, request));
       const steps = planned.steps.map((step) => ({ ...step, data: { ...step.data, release } }));
       return { ...planned, steps };
     },

@@ -1,6 +1,6 @@
 import { Problem } from '@gybe/sol-models';
-import { DONE, type Driver, type StepOutcome, type VimContext } from '../driver.js';
-import { ONLY_A_RELEASE } from '../plan-request.js';
+import { DONE, type Driver, type Plan, type StepOutcome, type VimContext } from '../driver.js';
+import { ONLY_A_RELEASE, type PlanRequest } from '../plan-request.js';
 import { VimFailure } from '../vim-failure.js';
 import { InstanceReader, Reader, retryOnConflict, StepClient } from './api/client.js';
 import { ClusterPool, type ClusterPoolOptions } from './api/cluster-pool.js';
@@ -21,6 +21,7 @@ import { adopt } from './operations/adopt.js';
 import { planInstantiate } from './operations/instantiate.js';
 import { operateWorkload, planOperate } from './operations/operate.js';
 import { planScale, scaleWorkload, undoScale } from './operations/scale.js';
+import { runSurplusStep, undoSurplusStep, withSurplusNamed } from './operations/surplus.js';
 import { planTerminate } from './operations/terminate.js';
 import type { KubernetesDeployment, SavedClaims, StepData } from './plan-data.js';
 import { planSnapshot } from './snapshots/plan-snapshot.js';
@@ -45,33 +46,7 @@ export function createKubernetesDriver(
 
     async plan(request, context) {
       const reader = readerOf(context);
-      switch (request.operation) {
-        case 'INSTANTIATE':
-          return planInstantiate(reader, request);
-        case 'SCALE':
-          return { ...(await planScale(reader, request)), deployment: request.deployment };
-        case 'HEAL':
-          return {
-            ...(await planHealOrSync(reader, request, () => readApplied(reader, request))),
-            deployment: request.deployment,
-          };
-        case 'TERMINATE':
-          return { steps: await planTerminate(reader, request), deployment: request.deployment };
-        case 'DISOWN':
-          throw new Problem(422, ONLY_A_RELEASE);
-        case 'CHANGE_EXT_CONN':
-          throw new Problem(422, 'Only a VNF on OpenStack has external links to change.');
-        case 'MODIFY_INFO':
-          return planContainerUpdate(reader, request);
-        case 'CHANGE_VNFPKG':
-          return withDataReverted(reader, request, await planPackageChange(reader, request));
-        case 'CHANGE_FLAVOUR':
-          return planPackageChange(reader, request);
-        case 'OPERATE':
-          return planOperate(reader, request);
-        case 'CREATE_SNAPSHOT':
-          return planSnapshot(reader, request);
-      }
+      return withSurplusNamed(reader, request, await plan(reader, request));
     },
 
     async changesOf({ steps }, context) {
@@ -103,6 +78,39 @@ export function createKubernetesDriver(
   return driver;
 }
 
+async function plan(
+  reader: InstanceReader,
+  request: PlanRequest<KubernetesDeployment>,
+): Promise<Plan<StepData, KubernetesDeployment>> {
+  switch (request.operation) {
+    case 'INSTANTIATE':
+      return planInstantiate(reader, request);
+    case 'SCALE':
+      return { ...(await planScale(reader, request)), deployment: request.deployment };
+    case 'HEAL':
+      return {
+        ...(await planHealOrSync(reader, request, () => readApplied(reader, request))),
+        deployment: request.deployment,
+      };
+    case 'TERMINATE':
+      return { steps: await planTerminate(reader, request), deployment: request.deployment };
+    case 'DISOWN':
+      throw new Problem(422, ONLY_A_RELEASE);
+    case 'CHANGE_EXT_CONN':
+      throw new Problem(422, 'Only a VNF on OpenStack has external links to change.');
+    case 'MODIFY_INFO':
+      return planContainerUpdate(reader, request);
+    case 'CHANGE_VNFPKG':
+      return withDataReverted(reader, request, await planPackageChange(reader, request));
+    case 'CHANGE_FLAVOUR':
+      return planPackageChange(reader, request);
+    case 'OPERATE':
+      return planOperate(reader, request);
+    case 'CREATE_SNAPSHOT':
+      return planSnapshot(reader, request);
+  }
+}
+
 async function check(reader: Reader): Promise<{ regions: string[] }> {
   // Any authenticated user may read this, and no anonymous one.
   const action = `log in to ${reader.cluster.endpoint}`;
@@ -129,6 +137,8 @@ export function runStep(client: StepClient, step: StepData): Promise<StepOutcome
         return postObject(client, step);
       case 'scale':
         return scaleWorkload(client, step);
+      case 'surplus':
+        return runSurplusStep(client, step);
       case 'replace':
         return replacePods(client, step);
       case 'recreate':
@@ -157,6 +167,7 @@ export function undoStep(client: StepClient, step: StepData): Promise<StepOutcom
   return retryOnConflict(async () => {
     if (step.action === 'apply') return removeObject(client, step);
     if (step.action === 'change') return runMutation(client, step.backward);
+    if (step.action === 'surplus') return undoSurplusStep(client, step);
     if (step.action === 'operate') return operateWorkload(client, step, step.from);
     if (step.action === 'take-snapshot') return dropSnapshot(client, step.snapshot);
     if ('snapshotId' in step) return undoRevertClaim(client, step);

@@ -1,4 +1,4 @@
-import { maskManifest, type VnfcResourceInfo } from '@gybe/sol-models';
+import { isJsonObject, maskManifest, type VnfcResourceInfo } from '@gybe/sol-models';
 import type { Footprint, Observation } from '../driver.js';
 import type { InstanceReader } from './api/client.js';
 import {
@@ -67,17 +67,23 @@ export function footprintOf({ namespace, layers, workloads }: KubernetesDeployme
   const hasHealth = (ref: ObjectRef) => isReconciled(ref) || (isVduKind(ref) && !is(ref, PODS));
   return {
     namespace,
-    workloads: workloads.map(({ vduId, ref }) => ({
+    workloads: workloads.map(({ vduId, ref, manifest }) => ({
       vduId,
       kind: ref.kind,
       name: ref.name,
       ...(ref.namespace !== namespace && { namespace: ref.namespace }),
+      ...(stopsAtOnce(ref, manifest) && { stopsAtOnce: true as const }),
     })),
     compared: [...byKey([...layers.flat(), ...workloads]).values()].map(({ ref }) => ref),
     objects: layers
       .flat()
       .flatMap(({ ref }) => (hasHealth(ref) && !ofVdus.has(keyOf(ref)) ? ref : [])),
   };
+}
+
+function stopsAtOnce(ref: ObjectRef, { spec }: VduWorkload['manifest']): boolean {
+  const strategy = isJsonObject(spec) && spec.strategy;
+  return is(ref, PODS) || (isJsonObject(strategy) && strategy.type === 'Recreate');
 }
 
 /** A workload that has drifted has no count, so its loss is never taken for a scale-in. */

@@ -131,6 +131,14 @@ export interface ScaleStep extends Workload {
   before: { ready: string[]; unready: string[] };
 }
 
+/** Has a controller that shrinks remove the Pods that the plan names, or checks that it has. */
+export interface SurplusStep extends Workload {
+  action: 'surplus';
+  task: 'mark' | 'check';
+  /** By the UID of each Pod that is to go: the deletion cost that it had. */
+  costs: Record<string, string | null>;
+}
+
 export interface PodToReplace {
   name: string;
   uid: string;
@@ -216,6 +224,7 @@ export type StepData =
   | ExpireStep
   | PostStep
   | ScaleStep
+  | SurplusStep
   | ReplaceStep
   | RecreateStep
   | RemoveStep

@@ -103,7 +103,7 @@ describe('planning', () => {
     await expect(plan({ ...instantiation, additionalParams })).rejects.toThrow('gybe rules');
   });
 
-  test('refuses a change of flavour, and a roll that a script should coordinate', async () => {
+  test('refuses a change of flavour', async () => {
     const change = {
       ...instantiation,
       deployment: await built(),
@@ -111,10 +111,6 @@ describe('planning', () => {
     };
     await expect(plan({ ...change, operation: 'CHANGE_FLAVOUR' })).rejects.toThrow(
       'cannot change its flavour',
-    );
-    const additionalParams = { 'lcm-operation-coordinate-new-vnf': 'wait.py' };
-    await expect(plan({ ...change, operation: 'CHANGE_VNFPKG', additionalParams })).rejects.toThrow(
-      'coordinate-new-vnf is not supported',
     );
   });
 

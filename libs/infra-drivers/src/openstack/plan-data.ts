@@ -126,6 +126,8 @@ export interface ShutDownStep {
   serverId: string;
   /** When to stop waiting for the guest, in milliseconds since the epoch. */
   until: number;
+  /** A step that has had to wait for others, such as a drain, gives the guest this long from its start. */
+  graceMs?: number;
 }
 
 /** These are values of Nova's `status`. */

@@ -4,6 +4,7 @@ import {
   checkMergedSize,
   Problem,
   renewalIn,
+  requestedCoordination,
   toVimMap,
   type LcmRequest,
   type VimConnections,
@@ -71,6 +72,7 @@ export async function checkRequest(
 ): Promise<{ row: InstanceRow; order: OperationInput; reservations: Reservations }> {
   const row = await lockIdleInstance(tx, instanceId);
   refuseIfObserved(row.document, request);
+  requestedCoordination(request);
   const { reservations = {}, ...additions } = (await rulesFor(request).check(row, tx)) ?? {};
   return { row, order: { request, ...additions }, reservations };
 }

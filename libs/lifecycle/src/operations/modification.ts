@@ -3,6 +3,7 @@ import {
   endpointOf,
   leavesRegisteredVim,
   modifyInstance,
+  standingCoordination,
   type VimConnections,
   type VnfdIdentity,
   type VnfInfoModificationRequest,
@@ -38,6 +39,7 @@ export async function checkModification(
 export function checkRecord(instance: VnfInstance): void {
   const { instantiatedVnfInfo, ...attributes } = instance;
   endpointOf(instance, 'VNF');
+  standingCoordination(instance);
   const vnfcProperties = instantiatedVnfInfo?.vnfcInfo?.flatMap(
     (vnfc) => vnfc.vnfcConfigurableProperties ?? [],
   );

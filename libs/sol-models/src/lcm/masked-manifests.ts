@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from '../json.js';
+import { withoutCoordinationLogin } from './coordination.js';
 import type { VnfInstance } from './instance.js';
 import { RELEASE_LIST } from './releases.js';
 import { toVimMap, vimsWithoutCredentials } from './requested-vims.js';
@@ -97,8 +98,8 @@ export function maskStackValues(nfv: unknown, which: 'given' | 'named'): unknown
 export function publicParams(request: LcmRequest): JsonObject {
   const params =
     request.operation === 'CHANGE_VNFPKG' ? withoutLogins(request.params) : request.params;
-  const shown = withoutEndpointLogins(
-    withoutStackSecrets(withoutReleaseSecrets(withoutHelmValues(params))),
+  const shown = withoutCoordinationLogin(
+    withoutEndpointLogins(withoutStackSecrets(withoutReleaseSecrets(withoutHelmValues(params)))),
   );
   if (!('vimConnectionInfo' in params) || !params.vimConnectionInfo) return shown;
   const vims = toVimMap<Partial<VimConnectionInfo> | null>(params.vimConnectionInfo);

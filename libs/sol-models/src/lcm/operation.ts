@@ -1,6 +1,7 @@
 import { Optional, Type, type Static } from '@sinclair/typebox';
 import { ProblemDetails } from '../problem.js';
 import { Fields, KeyValuePairs, OneOf, Time } from '../schema-parts.js';
+import { LcmCoordination, RejectedLcmCoordination } from './coordination.js';
 import { VnfcResourceInfo } from './instance.js';
 import { CANCEL_MODES, OPERATION_SPECS, OPERATION_TYPES, type OperationType } from './requests.js';
 import { ExtVirtualLinkInfo, ResourceHandle, VirtualStorageResourceInfo } from './resources.js';
@@ -73,6 +74,8 @@ export const VnfLcmOpOcc = Fields({
   changedExtConnectivity: Optional(Type.Array(ExtVirtualLinkInfo)),
   modificationsTriggeredByVnfPkgChange: Optional(KeyValuePairs),
   vnfSnapshotInfoId: Optional(Type.String()),
+  lcmCoordinations: Optional(Type.Array(LcmCoordination)),
+  rejectedLcmCoordinations: Optional(Type.Array(RejectedLcmCoordination)),
   /** The notes on its request and of its plan, under the name that later editions of SOL003 give them. */
   warnings: Optional(Type.Array(Type.String())),
 });

@@ -34,7 +34,7 @@ export function lcmRequestReader<T extends OperationType>(
   const validate = validator(schema, subject);
   const fields = Object.keys(schema.properties);
   const { properties = {} } = (schema.properties.additionalParams ?? {}) as Partial<TObject>;
-  const knownParams = [...Object.keys(properties), ...driverParams];
+  const knownParams = [...Object.keys(properties), ...driverParams, 'lcmCoordination'];
 
   return (body) => {
     const limit = unservedLimits.find((field) => isJsonObject(body) && body[field]);

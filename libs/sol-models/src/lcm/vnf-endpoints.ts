@@ -80,8 +80,11 @@ function addressOfCp(info: InstantiatedVnfInfo, cpdIds: string[]): string | unde
   return cpdIds
     .flatMap((id) => cps.filter(({ cpdId }) => cpdId === id))
     .flatMap(({ cpProtocolInfo = [] }) => cpProtocolInfo)
-    .flatMap(({ ipOverEthernet }) => ipOverEthernet?.ipAddresses ?? [])
-    .flatMap(({ addresses = [] }) => addresses)[0];
+    .flatMap(
+      ({ ipOverEthernet, virtualCpAddress }) =>
+        virtualCpAddress?.loadBalancerIp ??
+        (ipOverEthernet?.ipAddresses ?? []).flatMap(({ addresses = [] }) => addresses),
+    )[0];
 }
 
 /** An instance or a request as clients see it. Of an `authentication`, only `authType` is shown. */

@@ -36,6 +36,23 @@ export interface Flavour {
   hooks?: ReadonlyMap<string, Hook>;
   /** The key is the `interface_name`, such as `vnf_configuration`. */
   interfaces?: ReadonlyMap<string, VnfInterface>;
+  coordination?: CoordinationRule[];
+}
+
+/** The coordination actions that a flavour ties to a type of operation. */
+export interface CoordinationRule {
+  /** As an occurrence names it, such as `SCALE`. */
+  operation: string;
+  /** If set, the rule holds only for this change between two `vnfdId`s. */
+  change?: { from: string; to: string; flavourId: string };
+  actions: CoordinationAction[];
+}
+
+export interface CoordinationAction {
+  name: string;
+  endpointType: 'VNF' | 'MGMT';
+  stage: 'start' | 'end';
+  timeoutSeconds?: number;
 }
 
 /** An interface of SOL002 that the function serves, and the parts of its `apiRoot`. */

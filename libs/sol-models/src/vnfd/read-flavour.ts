@@ -10,6 +10,7 @@ import {
 } from './model.js';
 import { readHooks, readMciops } from './read-artifacts.js';
 import { lookUp, readAspects, recordCount } from './read-aspects.js';
+import { readCoordination } from './read-coordination.js';
 import { readInfrastructure, readVirtualCps } from './read-infrastructure.js';
 import { readInterfaces } from './read-interfaces.js';
 import { POLICIES } from './tosca/etsi-types.js';
@@ -44,6 +45,7 @@ export function readFlavour(
     virtualCps: readVirtualCps(topology),
     mciops: readMciops(topology, paths),
     hooks: readHooks(topology, paths),
+    coordination: unlessFaulty(readCoordination),
     interfaces: unlessFaulty(readInterfaces),
   };
 }

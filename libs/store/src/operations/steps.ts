@@ -1,8 +1,8 @@
-import { IsNull, MoreThan, Not } from 'typeorm';
+import { In, IsNull, MoreThan, Not } from 'typeorm';
 import { groupBy, inBatches } from '../database/rows.js';
 import type { Session, Transaction } from '../database/session.js';
 import { stepsAt, stepsOf, type PlanKey } from './plans.js';
-import { Steps, type StepRow } from './step-row.js';
+import { Steps, type StepKind, type StepRow } from './step-row.js';
 
 export type ScheduledStep = StepRow & { dueAt: number };
 
@@ -18,6 +18,15 @@ export async function nextSteps(
     take: limit,
   });
   return steps as ScheduledStep[];
+}
+
+/** The steps of one kind, in either phase, that have begun and are not done. */
+export function findUnfinishedSteps(
+  { manager }: Session,
+  operationId: string,
+  kind: StepKind,
+): Promise<StepRow[]> {
+  return manager.findBy(Steps, { operationId, kind, state: Not(In(['pending', 'done'])) });
 }
 
 export async function updateStep(

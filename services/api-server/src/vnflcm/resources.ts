@@ -2,8 +2,10 @@ import {
   ANY_KEY,
   InstantiatedVnfInfo,
   isUnderWay,
+  LcmCoordination,
   Linked,
   ProblemDetails,
+  RejectedLcmCoordination,
   ResourceChanges,
   ResourceHandle,
   ScaleInfo,
@@ -56,7 +58,9 @@ export const INSTANCE_ATTRIBUTES: Attributes = {
 };
 
 export const OPERATION_ATTRIBUTES: Attributes = {
-  ...unset('affectedVipCps lcmCoordinations'),
+  ...unset('affectedVipCps'),
+  lcmCoordinations: fieldsOf(LcmCoordination),
+  rejectedLcmCoordinations: fieldsOf(RejectedLcmCoordination),
   error: PROBLEM,
   resourceChanges: fieldsOf(ResourceChanges),
 };

@@ -20,11 +20,13 @@ export function secretsOf({ request, vims, grant }: Job, instance: VnfInstance):
   const {
     helm_parameters,
     vdu_params,
+    lcmCoordination,
     [RELEASE_LIST]: releases,
   }: JsonObject = { ...(additionalParams as JsonObject) };
   return [
     ...connections.flatMap(entriesIn).flatMap(credentialsIn),
     entriesIn(instance.extensions?.vnfEndpoints).map(({ authentication }) => authentication),
+    isJsonObject(lcmCoordination) && lcmCoordination.endpoint,
     helm_parameters,
     entriesIn(releases).flatMap(valuesOfRelease),
     entriesIn(vdu_params).map(({ vdu_id, ...logins }) => logins),

@@ -13,6 +13,7 @@ import {
   type ScheduledStep,
   type Transaction,
 } from '@gybe/store';
+import { isCoordinating } from '../coordination/coordinator.js';
 import type { RetryPolicy } from '../retry/policy.js';
 import { withResult, type Attempt } from './attempt.js';
 import { complete, endTask, halt, leaveStarting } from './endings.js';
@@ -28,10 +29,12 @@ export interface CheckpointOptions {
   policy: RetryPolicy;
 }
 
-/** What the runner does after a checkpoint. Only the first two leave it holding the lease. */
+/** What the runner does after a checkpoint. Only the last does not leave it holding the lease. */
 export type Next =
   | { action: 'run'; due: ScheduledStep[] }
   | { action: 'fail'; error: ProblemDetails; updates: StepUpdate[] }
+  /** Nothing is committed. The checkpoint is to be made again afterwards. */
+  | { action: 'cancel-coordination' }
   | { action: 'leave'; operation: OperationRow };
 
 /**
@@ -42,9 +45,13 @@ export async function checkpoint(
   tx: Transaction,
   job: Job,
   attempts: Attempt[],
-  options: CheckpointOptions & { handOver: boolean; watchCount: number },
+  options: CheckpointOptions & { handOver: boolean; watchCount: number; hasCancelled?: boolean },
 ): Promise<Next> {
   const row = await operationLeases.lock(tx, job.lease);
+  const { cancelMode } = row.document;
+  if (cancelMode && !options.hasCancelled && isCoordinating(row.document)) {
+    return { action: 'cancel-coordination' };
+  }
   const leave = { action: 'leave', operation: row } as const;
   const done = withResult(attempts, 'done');
   await finishSteps(
@@ -58,7 +65,6 @@ export async function checkpoint(
     done.flatMap(({ result }) => result.notes ?? []),
   );
 
-  const { cancelMode } = row.document;
   if (cancelMode) {
     const reasons = await reasonsStuck(tx, row, attempts);
     const detail = [`The operation was cancelled (${cancelMode}).`, ...reasons].join(' ');

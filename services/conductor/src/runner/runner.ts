@@ -121,11 +121,15 @@ export class Runner {
     let due = document.isCancelPending || this.leases.isStopping ? [] : firstDue;
     for (;;) {
       let attempts = await attemptAndWait(due, attemptAll, { timeoutMs, signal });
-      const next = await this.#checkpoint(job, attempts, signal).catch((error: unknown) => {
+      let next = await this.#checkpoint(job, attempts, signal).catch((error: unknown) => {
         if (!(error instanceof TooLargeToStore)) throw error;
         attempts = attempts.map((attempt) => failIfStoring(attempt, error));
         return this.#checkpoint(job, attempts, signal);
       });
+      if (next.action === 'cancel-coordination') {
+        await executor.coordinator.cancelAll();
+        next = await this.#checkpoint(job, attempts, signal, { hasCancelled: true });
+      }
       if (next.action === 'leave') {
         this.#reporter.left(next.operation);
         const [recorded] = withResult(attempts, 'recorded');
@@ -134,12 +138,13 @@ export class Runner {
         return;
       }
       if (next.action === 'fail') {
+        await executor.coordinator.cancelAll();
         const isRefusal = withResult(attempts, 'failed').some(({ result }) => result.isRefusal);
         const isGivenUp = this.#cleansUp(job) && isBeyondRollback(job.operation);
         const observed = isGivenUp ? await executor.observe() : undefined;
         return this.#fail(job, { ...next, isRefusal, observed });
       }
-      due = next.due;
+      due = next.action === 'run' ? next.due : [];
       if (withResult(attempts, 'granted').length > 0) {
         // The grant may have named another VIM.
         const granted = await this.options.store.read((session) => reloadJob(session, job));
@@ -152,7 +157,7 @@ export class Runner {
 
   async #attemptAll(job: Job, executor: StepExecutor, due: StepRow[]): Promise<Attempt[]> {
     const attemptAll = () => Promise.all(due.map((step) => executor.attempt(step)));
-    const peer = this.#peerOf(job);
+    const peer = this.#peerOf(job, due);
     if (!peer) return attemptAll();
     const waitForSlot = (step: StepRow): Attempt => {
       const watch = new Watch();
@@ -163,14 +168,25 @@ export class Runner {
     return (await this.#slots.use(peer.key, attemptAll)) ?? due.map(waitForSlot);
   }
 
-  /** Names what the job's steps call. Like a VIM, an NFVO that hangs may fill only its own slots. */
-  #peerOf(job: Job): { kind: string; key: string } | undefined {
+  /** Names what the job's steps call. Like a VIM, an NFVO or a function that hangs fills no other's slots. */
+  #peerOf(job: Job, due: StepRow[]): { kind: string; key: string } | undefined {
     if (pendingGrant(this.options.granting, job)) return { kind: 'NFVO', key: 'NFVO' };
+    if (due.every(({ kind }) => kind === 'coordination')) {
+      return {
+        kind: 'function',
+        key: `functions on ${job.vim ? vimEndpointKey(job.vim) : 'none'}`,
+      };
+    }
     return job.vim && { kind: 'VIM', key: vimEndpointKey(job.vim) };
   }
 
   /** An aborted job can run no step, so it hands over whatever is left. */
-  async #checkpoint(job: Job, attempts: Attempt[], signal: AbortSignal): Promise<Next> {
+  async #checkpoint(
+    job: Job,
+    attempts: Attempt[],
+    signal: AbortSignal,
+    { hasCancelled = false } = {},
+  ): Promise<Next> {
     const watchCount = this.#waker.watchCount;
     let next: Next | undefined;
     try {
@@ -179,6 +195,7 @@ export class Runner {
           checkpoint(tx, job, attempts, {
             ...this.#jobOptions,
             watchCount,
+            hasCancelled,
             handOver: this.leases.isStopping || signal.aborted,
           }),
         ),

@@ -38,7 +38,9 @@ export function schedule(
   const { step, result, watch } = attempt;
   const { operation, vimType, policy, now } = context;
   const allowedMs = policy.deadlineMs(operation, vimType);
-  const deadline = Math.ceil(context.clockStartedAt + allowedMs);
+  // A coordination has a time limit of its own.
+  const deadline =
+    step.kind === 'coordination' ? Infinity : Math.ceil(context.clockStartedAt + allowedMs);
   const timedOut = `Timed out after ${allowedMs / 1000} s`;
   const stop = (changes: Partial<StepRow>, status: number, detail: string): StepUpdate => ({
     step,

@@ -18,28 +18,34 @@ import {
   type DecryptedInstance,
   type StepRow,
 } from '@gybe/store';
+import { Coordinator, type CoordinatorDependencies } from '../coordination/coordinator.js';
+import { planCoordinated, withRollbackCoordination } from '../coordination/plan-coordination.js';
+import type { CoordinationStep } from '../coordination/step.js';
 import { driverFor } from '../drivers.js';
 import { ensureGrantRequest } from '../hooks/hook-grant.js';
 import { withHooks, type HookStep } from '../hooks/plan-hooks.js';
 import { runHook, type HookContext } from '../hooks/run-hook.js';
 import { pendingGrant, seekGrant, type Granting } from '../nfvo/seek-grant.js';
 import { createPlanContext, type PlanDependencies } from '../planning/context.js';
-import { observeVnfcs, planOperation, reversePlan } from '../planning/plan.js';
+import { observeVnfcs, reversePlan } from '../planning/plan.js';
 import { inStepSpan, logFieldsOf } from '../telemetry/operation-trace.js';
 import type { Attempt, Result } from './attempt.js';
 import type { Job } from './job.js';
 import { Watch } from './watch.js';
 
 const CLEAN_UP_MS = 10_000;
+/** A coordination request in flight gets this long, or it could be neither cancelled nor resumed. */
+const COORDINATION_GRACE_MS = 2000;
 
-export interface StepDependencies extends PlanDependencies {
+export interface StepDependencies extends PlanDependencies, CoordinatorDependencies {
   logger: Logger;
   /** This is undefined with the built-in NFVO. */
   granting: Granting | undefined;
 }
 
-/** Runs the steps of one job. It works on the VIM, and commits only a grant and what hooks return. */
+/** Runs the steps of one job. It works on the VIM, and commits only what others answer. */
 export class StepExecutor {
+  readonly coordinator: Coordinator;
   readonly #planning: PlanContext;
   readonly #logFields: LogFields;
 
@@ -49,14 +55,16 @@ export class StepExecutor {
     private readonly signal: AbortSignal,
   ) {
     this.#planning = createPlanContext(dependencies, job, { signal });
+    this.coordinator = new Coordinator(dependencies, job, this.#planning);
     this.#logFields = logFieldsOf(job.operation);
   }
 
   /** Never rejects. A step that could not reach the database is merely interrupted. */
   async attempt(step: StepRow): Promise<Attempt> {
     const watch = new Watch();
+    const graceMs = step.kind === 'coordination' ? COORDINATION_GRACE_MS : 0;
     const result = await inStepSpan(this.job.operation, step, () =>
-      this.#unlessAborted(() => this.#run(step, watch)).catch((error: unknown) =>
+      this.#unlessAborted(() => this.#run(step, watch), graceMs).catch((error: unknown) =>
         this.#classify(error),
       ),
     );
@@ -108,6 +116,8 @@ export class StepExecutor {
       case 'hook':
         await runHook(data as HookStep, this.#hookContext);
         return { type: 'done' };
+      case 'coordination':
+        return this.coordinator.run(step, data as CoordinationStep, this.signal);
       case 'vim': {
         const { context } = this.#planning.connect();
         const driver = driverFor(this.dependencies.drivers, context.vim.vimType);
@@ -115,6 +125,7 @@ export class StepExecutor {
           ...context,
           avoid: step.avoid,
           attempt: step.attempts,
+          startedAt: step.startedAt ?? undefined,
           wakeOn: (source) => watch.add(source),
           report: (waitingFor) =>
             store.write('report-wait', async (tx) => {
@@ -140,7 +151,7 @@ export class StepExecutor {
   }
 
   async #plan(): Promise<OperationPlan> {
-    const plan = await planOperation(this.job.request, this.#planning);
+    const plan = await planCoordinated(this.dependencies, this.job.request, this.#planning);
     if (plan.steps.some(({ kind }) => kind === 'hook')) await ensureGrantRequest(this.#hookContext);
     return plan;
   }
@@ -165,7 +176,10 @@ export class StepExecutor {
     const plan = { steps: reversePlan(started), outcome: before };
     // An operation that never got a plan has run no hook, and may have been refused for one.
     const wasPlanned = all.some(({ kind }) => kind === 'record');
-    return wasPlanned ? withHooks(plan, request, this.#planning, 'undo') : plan;
+    if (!wasPlanned) return plan;
+    const planning = this.#planning;
+    const hooked = await withHooks(plan, request, planning, 'undo');
+    return withRollbackCoordination(hooked, { ...this.dependencies, request, planning }, all);
   }
 
   async #write<T>(change: () => Promise<T>): Promise<T> {
@@ -180,11 +194,12 @@ export class StepExecutor {
   }
 
   /** Does not rely on a driver to notice the signal: a cancel or a shutdown waits for nobody. */
-  async #unlessAborted<T>(work: () => Promise<T>): Promise<T> {
+  async #unlessAborted<T>(work: () => Promise<T>, graceMs = 0): Promise<T> {
     this.signal.throwIfAborted();
     let onAbort = () => {};
     const aborted = new Promise<never>((_resolve, reject) => {
-      onAbort = () => reject(new Interrupted());
+      const interrupt = () => reject(new Interrupted());
+      onAbort = graceMs > 0 ? () => void setTimeout(interrupt, graceMs).unref() : interrupt;
     });
     this.signal.addEventListener('abort', onAbort);
     try {

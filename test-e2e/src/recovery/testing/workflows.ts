@@ -1,9 +1,11 @@
 import type { OperationState, VnfLcmOpOcc } from '@gybe/sol-models';
-import { kubeClient } from '@gybe/test-kit';
+import { eventually, kubeClient } from '@gybe/test-kit';
+import { expect } from '@jest/globals';
 import { healAlert, scaleAlert, type AlertCall } from '../../testing/alerts.js';
 import { buildPackage, workload, type Manifest, type newCnf } from '../../testing/cnf.js';
+import { CoordinatedFunction, coordinationsOf } from '../../testing/coordinated-function.js';
 import { OPERATIONS } from '../../testing/nfvo.js';
-import type { PersistentNfvo } from '../../testing/persistent-nfvo.js';
+import { PATIENCE, type PersistentNfvo } from '../../testing/persistent-nfvo.js';
 
 export type Cnf = Awaited<ReturnType<typeof newCnf>>;
 
@@ -68,6 +70,38 @@ const rollbackToRevision: Workflow = async (nfvo, cnf) => {
   return () => operate(nfvo, cnf, 'change_vnfpkg', { vnfdId, additionalParams: { rollbackTo: 1 } });
 };
 
+/** One function serves every run, since its address is a part of the end state. */
+let drainer: Promise<CoordinatedFunction> | undefined;
+export const stopDrainer = async () => (await drainer)?.stop();
+
+/**
+ * A crash may lose the answer to a request, which is then sent again under the same key. Whatever
+ * the crash, the function must come to one drain, and with `isCancelled` to its cancellation.
+ */
+function coordinatedScaleIn(isCancelled: boolean): Workflow {
+  return async (nfvo, cnf) => {
+    const fn = await (drainer ??= CoordinatedFunction.start());
+    fn.behave(cnf.id, { polls: isCancelled ? Infinity : 1, retryAfter: '0' });
+    await instantiate(nfvo, cnf);
+    await operate(nfvo, cnf, 'scale', { type: 'SCALE_OUT', aspectId: 'db' });
+    const lcmCoordination = { action: 'drain', endpoint: { url: fn.url } };
+    const request = { type: 'SCALE_IN', aspectId: 'db', additionalParams: { lcmCoordination } };
+    return async () => {
+      const id = await nfvo.begin(cnf.id, 'scale', request);
+      if (isCancelled) {
+        await eventually(() => fn.drainsOf(cnf.id).some(({ polls }) => polls > 0), PATIENCE);
+        await nfvo.must('POST', `${OPERATIONS}/${id}/cancel`, { cancelMode: 'GRACEFUL' });
+      }
+      const ended = await nfvo.ended(id);
+      const result = isCancelled ? 'CANCELLED' : 'CONTINUE';
+      expect(fn.drainsOf(cnf.id)).toMatchObject([{ result }]);
+      expect(await coordinationsOf(nfvo, id)).toMatchObject([{ coordinationResult: result }]);
+      return ended;
+    };
+  };
+}
+const cancelledDrain = coordinatedScaleIn(true);
+
 export const WORKFLOWS = {
   instantiate: (nfvo, cnf) => Promise.resolve(() => instantiate(nfvo, cnf)),
   scale: byRequest('scale', { type: 'SCALE_OUT', aspectId: 'web' }),
@@ -79,10 +113,13 @@ export const WORKFLOWS = {
   'rollback to a revision': rollbackToRevision,
   'heal by alert': byAlert((id) => healAlert(id, 'db-db-0')),
   'scale by alert': byAlert((id) => scaleAlert(id, 'db')),
+  'drained scale-in': coordinatedScaleIn(false),
+  'cancelled drain': cancelledDrain,
 } satisfies Record<string, Workflow>;
 
 /** Of the workflows that do not end COMPLETED. */
 export const ENDINGS = new Map<Workflow, OperationState>([
   [failingInstantiate, 'FAILED_TEMP'],
   [rollback, 'ROLLED_BACK'],
+  [cancelledDrain, 'FAILED_TEMP'],
 ]);

@@ -92,6 +92,7 @@ export class FakeCloud {
       case 'images':
         return this.#glance(method, rest[0], searchParams.get('tag'), body);
       case 'ports': {
+        if (rest[0]) return ok({ port: { id: rest[0], device_id: 'attached' } });
         const ports = this.#live(PORT).filter(({ id }) => searchParams.has('id', id));
         const addresses = { mac_address: 'fa:16:3e:00:00:01', fixed_ips: [] };
         return ok({ ports: ports.map(({ id }) => ({ id, ...addresses })) });

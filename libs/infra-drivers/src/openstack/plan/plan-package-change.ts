@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Problem, type Effect } from '@gybe/sol-models';
+import type { Effect } from '@gybe/sol-models';
 import type { ChangePackageRequest } from '../../plan-request.js';
 import { changesBetween } from '../../unified-diff.js';
 import { readLiveState } from '../heat/live-state.js';
@@ -27,8 +27,6 @@ import { applyStep, resolveTarget, onServer, onStack, type StackTarget } from '.
 
 type Request = ChangePackageRequest<OpenStackDeployment> & StackInputs;
 
-const COORDINATION = 'lcm-operation-coordinate-';
-
 /**
  * Top-level resources that change together: a VNFC with StandardUserData, or a whole VDU with
  * DefaultUserData.
@@ -52,7 +50,6 @@ export async function planPackageChange(
   session: Session,
   request: Request,
 ): Promise<OpenStackPlan> {
-  refuseCoordination(request);
   const { restores, abandoned = [] } = request;
   const { stack, current, resources, vnfcs } = await readLiveState(session, request.deployment);
   const { flavourId, uploads } = current;
@@ -156,19 +153,6 @@ function restartsOf({ resources }: Unit, vnfcs: Vnfc[], why: string): Effect[] {
   return vnfcs
     .filter(({ server }) => resources.includes(topOf(server).name))
     .map((vnfc) => onServer(vnfc, 'restart', why));
-}
-
-/**
- * A coordination script pauses the rollout until a VNFC serves again. Gybe does not run it, and
- * ignoring it could cause an outage.
- */
-function refuseCoordination({ additionalParams }: Request): void {
-  const key = Object.keys(additionalParams).find((name) => name.startsWith(COORDINATION));
-  if (key === undefined) return;
-  throw new Problem(
-    400,
-    `additionalParams.${key} is not supported. Leave it out to roll without it.`,
-  );
 }
 
 /**

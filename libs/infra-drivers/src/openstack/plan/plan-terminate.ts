@@ -13,13 +13,14 @@ export async function planTerminate(
   { deployment, gracePeriodSeconds = DEFAULT_GRACE_SECONDS }: TerminateRequest<OpenStackDeployment>,
 ): Promise<OpenStackPlan> {
   const vnfcs = vnfcsOf(await readResources(session, await findStack(session)), deployment);
-  const until = Date.now() + gracePeriodSeconds * 1000;
+  const graceMs = gracePeriodSeconds * 1000;
+  const until = Date.now() + graceMs;
   const shutdowns = (gracePeriodSeconds > 0 ? vnfcs : []).map(
     ({ server: { id: serverId }, vduId }): OpenStackStep => ({
       id: `shut down ${serverId}`,
       summary: `Shut down server ${serverId} of ${vduId}`,
       after: [],
-      data: { action: 'shut-down', serverId, until },
+      data: { action: 'shut-down', serverId, until, graceMs },
     }),
   );
   const deletion: OpenStackStep = {

@@ -35,8 +35,9 @@ export async function deleteServer(session: StepSession, serverId: string): Prom
  */
 export async function shutDown(
   session: StepSession,
-  { serverId, until }: ShutDownStep,
+  { serverId, until: planned, graceMs = 0 }: ShutDownStep,
 ): Promise<StepOutcome> {
+  const until = Math.max(planned, (session.context.startedAt ?? 0) + graceMs);
   session.wakeOnChangesTo(serverId, until);
   const server = await findServer(session, serverId);
   if (!server || !RUNNING.test(server.status) || Date.now() >= until) return DONE;

@@ -19,10 +19,13 @@ export const POLICIES = {
   affinity: 'tosca.policies.nfv.AffinityRule',
   antiAffinity: 'tosca.policies.nfv.AntiAffinityRule',
   aspects: 'tosca.policies.nfv.ScalingAspects',
+  coordinationAction: 'tosca.policies.nfv.LcmCoordinationAction',
+  coordinations: 'tosca.policies.nfv.LcmCoordinationsForLcmOperation',
   deltas: 'tosca.policies.nfv.VduScalingAspectDeltas',
   initialDelta: 'tosca.policies.nfv.VduInitialDelta',
   interfaces: 'tosca.policies.nfv.SupportedVnfInterface',
   levels: 'tosca.policies.nfv.InstantiationLevels',
+  packageChange: 'tosca.policies.nfv.VnfPackageChange',
   vduLevels: 'tosca.policies.nfv.VduInstantiationLevels',
 } as const;
 
@@ -38,8 +41,6 @@ const UNREAD_NODES = [
 const UNREAD_POLICIES = [
   'Abstract.SecurityGroupRule',
   'DataFlowInfo',
-  'LcmCoordinationAction',
-  'LcmCoordinationsForLcmOperation',
   'SecurityGroupRule',
   'VipCpInitialDelta',
   'VipCpInstantiationLevels',
@@ -48,7 +49,6 @@ const UNREAD_POLICIES = [
   'VirtualLinkBitrateScalingAspectDeltas',
   'VirtualLinkInstantiationLevels',
   'VnfIndicator',
-  'VnfPackageChange',
 ];
 
 const ETSI_TYPES = new Set([

@@ -22,6 +22,9 @@ const OPTIONAL_PROPERTIES = Object.entries({
   [VDU]: ['vdu_profile', 'sw_image_data'],
   [CONTAINER_VDU]: ['vdu_profile', 'mcio_identification_data'],
   [STORAGE]: ['sw_image_data'],
+  [POLICIES.coordinations]: ['actions'],
+  [POLICIES.packageChange]: ['actions'],
+  [POLICIES.interfaces]: ['details'],
   [POLICIES.levels]: ['default_level'],
 });
 
