@@ -52,10 +52,18 @@ export interface InstantiateRequest {
   additionalParams: JsonObject;
   /** If set, `helm_chart_path` is the URL of a chart in a repository, which lists this for it. */
   chartChecksum?: Checksum;
+  chartSettings?: ChartSettings;
   /** This is the provisional record of an earlier attempt, which may be another driver's. */
   leftBehind?: unknown;
   /** Returns the text of a file of the package, or `undefined` if it declares no such artifact. */
   readArtifact: (path: string) => Promise<string | undefined>;
+}
+
+/** What an instance's configurable properties set in its chart, if it is made from one. */
+export interface ChartSettings {
+  values: { property: string; path: string; value: unknown }[];
+  /** These texts among the values are secret, whatever the chart does with them. */
+  hidden: string[];
 }
 
 export interface ScaleRequest<Deployment = unknown> {
@@ -187,6 +195,7 @@ interface NewPackage<Deployment> {
    */
   vdus: InstantiateRequest['vdus'];
   aspects?: Flavour['aspects'];
+  chartSettings?: ChartSettings;
   /** The VIM may have any part of these changes, which `deployment` does not tell. Oldest first. */
   abandoned?: AbandonedChange<Deployment>[];
   /** Reads the new package. */

@@ -19,6 +19,7 @@ export * from './instances.js';
 export * from './lease-loop.js';
 export * from './measurements.js';
 export * from './model-calls.js';
+export { changedAmong } from './operations/configuration.js';
 export * from './operations/index.js';
 export * from './operations/operation.js';
 export { refuseIfNamedForAnother } from './operations/releases.js';

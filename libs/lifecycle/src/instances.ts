@@ -19,6 +19,7 @@ import {
   lockInstance,
   newId,
   projectOf,
+  publicInstance,
   saveDrift,
   updateInstance,
   type DecryptedInstance,
@@ -44,7 +45,7 @@ export async function createVnfInstance(
   };
   await insertInstance(tx, instance);
   await announceLcmEvent(tx, instance.id, { type: 'VnfIdentifierCreationNotification' });
-  return instance;
+  return publicInstance(instance);
 }
 
 /** Gybe never terminates a release that it only observes, so that instance may go as it is. */

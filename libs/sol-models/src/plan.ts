@@ -9,8 +9,8 @@ export interface PlannedStep<Data = unknown> {
   summary: string;
   /** Ids of the steps that must be done first. They stand earlier in the plan. */
   after: string[];
-  /** Set on a step that runs a script of the package, or asks the function. Any other is the driver's. */
-  kind?: 'hook' | 'coordination';
+  /** Set on a step that runs a script of the package, or calls the function. Any other is the driver's. */
+  kind?: 'hook' | 'coordination' | 'configuration';
   /** JSON that the driver needs to run and to undo the step. Stored encrypted, never shown. */
   data: Data;
   /** What running the step changes in the VIM, for a preview. A step that only waits has none. */

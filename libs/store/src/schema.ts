@@ -41,6 +41,7 @@ import { RolloutsAndWindows } from './migrations/0022-rollouts.js';
 import { Audit } from './migrations/0023-audit.js';
 import { VnfSnapshots } from './migrations/0024-snapshots.js';
 import { Names } from './migrations/0025-names.js';
+import { RevisionProperties } from './migrations/0026-revision-properties.js';
 import { Notifications } from './notifications/notifications.js';
 import { Subscriptions, SubscriptionScopes } from './notifications/subscriptions.js';
 import { Conductors } from './operations/wakes.js';
@@ -129,6 +130,7 @@ export const migrations = [
   Audit,
   VnfSnapshots,
   Names,
+  RevisionProperties,
 ];
 
 /** The options that the data sources of both databases share. */

@@ -84,7 +84,7 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
       orRefusal(signal, () => readRevision(planning, question, signal)),
     ),
     answerDiffs(channel, (instanceId, signal) =>
-      orRefusal(signal, () => readDiff(planning, instanceId, signal)),
+      orRefusal(signal, () => readDiff({ ...planning, http: context.http }, instanceId, signal)),
     ),
     answerSnapshotDeletions(channel, (id, signal) =>
       orRefusal(signal, () => deleteSnapshotData(planning, id, signal)),

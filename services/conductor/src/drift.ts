@@ -7,8 +7,10 @@ import {
   type DiffAnswer,
   type SizeDrift,
 } from '@gybe/lifecycle';
+import type { OutgoingHttp } from '@gybe/service-kit';
 import { isStopped } from '@gybe/sol-models';
 import { listRevisions } from '@gybe/store';
+import { readConfigurationDrift } from './configuration/configuration-drift.js';
 import { observedRecord } from './follow/observed-record.js';
 import { createPlanContext, loadSnapshot, type PlanDependencies } from './planning/context.js';
 import { statesInVim } from './revisions.js';
@@ -18,7 +20,7 @@ import { statesInVim } from './revisions.js';
  * holds is refused, since what is asked of it is changing.
  */
 export async function readDiff(
-  dependencies: PlanDependencies,
+  dependencies: PlanDependencies & { http: OutgoingHttp },
   instanceId: string,
   signal: AbortSignal,
 ): Promise<DiffAnswer> {
@@ -37,9 +39,10 @@ export async function readDiff(
   const planning = createPlanContext(dependencies, snapshot, { signal });
   const { before, openPackage } = planning;
   const { driver, context } = planning.connect();
-  const [observation, report] = await Promise.all([
+  const [observation, report, configuration] = await Promise.all([
     driver.observe(before.deployment, context),
     driver.readDrift?.(askedOf(before, openPackage), context),
+    readConfigurationDrift(dependencies.http, planning),
   ]);
   const open = { ...before, objectDrift: report?.findings };
   const seen = await observedRecord(open, observation, { role: 'follower', openPackage });
@@ -50,8 +53,8 @@ export async function readDiff(
   const changes = [...(report?.changes ?? []), ...findSizeDrift(seen, observation).map(changeOf)];
   const known = changes.length > 0 ? await statesInVim(dependencies, planning) : [];
   return {
-    findings: [...halfMade, ...(seen.drift ?? [])],
-    confidential: { diff: unifiedDiff(changes, known) },
+    findings: [...halfMade, ...(seen.drift ?? []), ...configuration.findings],
+    confidential: { diff: unifiedDiff(changes, known) + configuration.remark },
   };
 }
 

@@ -13,7 +13,13 @@ import {
   type RevisionAnswer,
   type RevisionQuestion,
 } from '@gybe/lifecycle';
-import { Problem } from '@gybe/sol-models';
+import {
+  configurationWays,
+  pickProperties,
+  Problem,
+  secretsAmong,
+  wasDeployed,
+} from '@gybe/sol-models';
 import { findInstance, listRevisions, readRevisionContent, type RevisionRow } from '@gybe/store';
 import { driverFor } from './drivers.js';
 import { createPlanContext, loadSnapshot, type PlanDependencies } from './planning/context.js';
@@ -41,7 +47,7 @@ export async function readRevision(
     const row = revisions.find((each) => each.number === number);
     if (!row) throw unknownRevision(instanceId, number);
     const state = await desiredStateOf(dependencies, planning, row);
-    if (state) return state;
+    if (state) return withSentProperties(state, planning, row);
     throw new Problem(409, `Revision ${number} is ${row.status}, and has no values on record.`);
   };
 
@@ -51,6 +57,29 @@ export async function readRevision(
   }
   const earlier = await stateOf(from);
   return { confidential: { diff: unifiedDiff(changesBetween(earlier, state), [earlier, state]) } };
+}
+
+/** Adds what a revision sends to the function's own interface, as one more object. */
+async function withSentProperties(
+  state: DesiredState,
+  { read, openPackage }: PlanContext,
+  revision: RevisionRow,
+): Promise<DesiredState> {
+  const properties = await read((session) => readRevisionContent(session, revision, 'properties'));
+  // Only the package of a revision that was deployed is sure to be there.
+  if (!properties || !wasDeployed(revision)) return state;
+  const { vnfd } = await openPackage(revision.vnfdId);
+  const flavour = vnfd.flavours.get(revision.document.flavourId ?? '');
+  const vnfSpecificData = pickProperties(
+    properties,
+    flavour ? configurationWays(vnfd, flavour).api : [],
+  );
+  if (Object.keys(vnfSpecificData).length === 0) return state;
+  return {
+    ...state,
+    objects: { ...state.objects, Configuration: { vnfSpecificData } },
+    hidden: [...(state.hidden ?? []), ...secretsAmong(vnfSpecificData)],
+  };
 }
 
 /** The masked diff of what a driver's plans would do to the objects in the VIM. */

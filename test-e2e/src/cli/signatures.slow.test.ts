@@ -15,6 +15,7 @@ import { workload } from '../testing/cnf.js';
 import { deploy, type Deployment } from '../testing/deployment.js';
 import { Cli, configMap, folderOf, packageFiles } from './rig.js';
 
+const META = 'TOSCA-Metadata/TOSCA.meta';
 const root = await newSigner('Root', { extensions: AUTHORITY });
 const vendor = await newSigner('Vendor', { issuer: root });
 const files = () =>
@@ -73,11 +74,12 @@ test('sign takes an encrypted key, and writes nothing that would be wrong', asyn
     '-out',
     key,
   );
-  const spare: Record<string, string> = {
-    ...files(),
+  const { [META]: meta = '', ...others } = files();
+  const spare = {
+    ...others,
+    [META]: `${meta}\nName: Files/all.yaml\n`,
     'Files/spare.yaml': JSON.stringify(configMap('spare', 'a')),
   };
-  spare['TOSCA-Metadata/TOSCA.meta'] += '\nName: Files/all.yaml\n';
   const { out, args } = signing(folderOf(spare), { ...vendor, key });
   expect((await cli.fails(...args)).cause).toContain('--passphrase-file');
   expect(existsSync(out)).toBe(false);

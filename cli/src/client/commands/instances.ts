@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { HealOptions, ScaleOptions, TerminateOptions } from '../instances/changes.js';
+import type { ConfigureOptions } from '../instances/configure.js';
 import type { DeployOptions } from '../instances/deploy.js';
 import type { SyncOptions } from '../instances/drift.js';
 import type { AdoptOptions } from '../instances/releases.js';
@@ -70,6 +71,7 @@ export function addInstanceCommands(program: Command): void {
   addDiff(onInstance('diff', 'Show its drift. Exits 1 if there is any, and 2 on an error'));
   addSync(onInstance('sync', 'Take its drift back, or end a half-made change'));
   addUpdate(onInstance('update', 'Move an instance to another version, or change its values'));
+  addConfigure(onInstance('configure', "Change an instance's configurable properties"));
   addHistoryCommands(program);
   addTerminate(onInstance('terminate', 'Remove an instance from its VIM'));
   addAdopt(
@@ -182,6 +184,18 @@ function addUpdate(command: Command): void {
     withChangeOptions(withRequestOptions(command)),
     async (session, options, [text = '', path]) =>
       (await import('../instances/update.js')).update(session, [text, path], options),
+  );
+}
+
+function addConfigure(command: Command): void {
+  command
+    .option('-f, --values <file>', 'A YAML file of properties, or - for stdin', repeated)
+    .option('--set <key=value>', 'Properties, with commas between. null unsets one', repeated)
+    .option('--set-string <key=value>', 'The same, but each stays text', repeated);
+  runs<ConfigureOptions>(
+    withWaitOptions(withReason(command)),
+    async (session, options, [text = '']) =>
+      (await import('../instances/configure.js')).configure(session, text, options),
   );
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   isJsonObject,
+  maskProperties,
   type JsonObject,
   type Labels,
   type Vnfd,
@@ -114,7 +115,10 @@ function differenceFrom(instance: VnfInstance, request: StatedRequest, wanted: W
     ['VIM', vimId, mapping(vim).vimId],
     ['flavour', stated.flavourId, flavourId],
     ['level', stated.instantiationLevelId, level],
-    ...pairsOf(stated.vnfConfigurableProperties, instance.vnfConfigurableProperties),
+    ...pairsOf(
+      maskProperties(mapping(stated.vnfConfigurableProperties)),
+      instance.vnfConfigurableProperties,
+    ),
     ...pairsOf(stated.additionalParams, params).filter(([key]) => !VALUES_PARAMS.includes(key)),
   ];
   return pairs.find(

@@ -33,8 +33,13 @@ export interface VduLinks {
   foundValues?: string[];
 }
 
+export interface PropertyLinks {
+  /** Configurable properties have set the values at these paths, and these texts in them are secret. */
+  settings?: { paths: string[]; hidden: string[] };
+}
+
 /** Its `layers` hold the objects that go when the release is uninstalled. */
-export interface HelmDeployment extends KubernetesDeployment, ReleaseSpec, VduLinks {
+export interface HelmDeployment extends KubernetesDeployment, ReleaseSpec, VduLinks, PropertyLinks {
   /** This is absent if the release has Tacker's name. */
   releaseName?: string;
   /** This names who manages a release that Gybe only observes. */

@@ -11,6 +11,7 @@ import {
 } from '@gybe/sol-models';
 import type { DecryptedInstance } from '@gybe/store';
 import { abandonedChanges } from '../revisions/rollback.js';
+import { chartSettings } from './configuration.js';
 import { checkModification, connectionsAfter, modifiedRecord } from './modification.js';
 import { expectStarted, instantiatedInfo, type Operation } from './operation.js';
 import { withMciops, withSelfSizedLevels } from './package-content.js';
@@ -30,6 +31,11 @@ export const changeFlavour: Operation<'CHANGE_FLAVOUR'> = {
     const flavour = flavourOf(vnfd, params.newFlavourId);
     const { vdus, ...scaling } = requestedSize(flavour, params);
 
+    const carried = {
+      ...before.instance,
+      vnfConfigurableProperties: propertiesIn(flavour, vnfd, before),
+    };
+    const modified = modifiedRecord({ ...before, instance: carried }, asModification(params));
     const { driver, context } = planning.connect();
     const additionalParams = withMciops(flavour, params.additionalParams);
     const { steps, deployment, provisional, desired, notes, matching } = await driver.plan(
@@ -41,6 +47,7 @@ export const changeFlavour: Operation<'CHANGE_FLAVOUR'> = {
         vdus,
         aspects: flavour.aspects,
         additionalParams,
+        chartSettings: chartSettings(vnfd, flavour, modified.instance.vnfConfigurableProperties),
         readArtifact: withinSizeLimit(readArtifact),
         readCurrentArtifact: readArtifact,
       },
@@ -49,8 +56,7 @@ export const changeFlavour: Operation<'CHANGE_FLAVOUR'> = {
 
     const { scaleStatus, maxScaleLevels, ...info } = instantiatedInfo(before);
     const instance = {
-      ...before.instance,
-      vnfConfigurableProperties: propertiesIn(flavour, vnfd, before),
+      ...modified.instance,
       instantiatedVnfInfo: {
         ...info,
         flavourId: flavour.id,
@@ -58,8 +64,8 @@ export const changeFlavour: Operation<'CHANGE_FLAVOUR'> = {
       },
     };
     // The old flavour's sizes say nothing of the new one's, so following starts afresh.
-    const { anchor, replicas, drift, objectDrift, ...rest } = before;
-    const outcome = modifiedRecord({ ...rest, instance, deployment }, asModification(params));
+    const { anchor, replicas, drift, objectDrift, ...rest } = modified;
+    const outcome = { ...rest, instance, deployment };
     return withSelfSizedLevels({ steps, notes, provisional, desired, matching, outcome }, flavour);
   },
 

@@ -1,13 +1,17 @@
 import {
-  changedInfo,
   flavourOf,
   Problem,
   type ChangeCurrentVnfPkgRequest,
   type VnfInfoModificationRequest,
 } from '@gybe/sol-models';
-import { publicInstance } from '@gybe/store';
 import { checkRollback } from '../revisions/rollback.js';
-import { checkModification, connectionsAfter, modifiedRecord } from './modification.js';
+import { withRevisionProperties } from './configuration.js';
+import {
+  checkModification,
+  connectionsAfter,
+  modifiedRecord,
+  shownChanges,
+} from './modification.js';
 import { expectStarted, instantiatedInfo, type Operation } from './operation.js';
 import { moveToPackage, planRollback, withMciops } from './package-content.js';
 
@@ -23,9 +27,13 @@ export const changePackage: Operation<'CHANGE_VNFPKG'> = {
   async plan(params, planning) {
     const { extVirtualLinks, extManagedVirtualLinks } = params;
     const { vnfd } = await planning.openPackage(params.vnfdId);
-    const outcome = modifiedRecord(planning.before, asModification(params), vnfd.identity);
     const links = { extVirtualLinks, extManagedVirtualLinks };
     const { rollbackTo, ...others } = params.additionalParams ?? {};
+    const start =
+      rollbackTo === undefined
+        ? planning.before
+        : await withRevisionProperties(planning, rollbackTo);
+    const outcome = modifiedRecord(start, asModification(params), vnfd.identity);
     if (rollbackTo !== undefined) {
       return planRollback(planning, outcome, rollbackTo, { additionalParams: others, links });
     }
@@ -49,7 +57,7 @@ export const changePackage: Operation<'CHANGE_VNFPKG'> = {
   },
 
   results(before, after) {
-    const changed = changedInfo(publicInstance(before), publicInstance(after));
+    const changed = shownChanges(before, after);
     return { modificationsTriggeredByVnfPkgChange: { vnfdId: after.vnfdId, ...changed } };
   },
 

@@ -1,10 +1,4 @@
-import type {
-  LcmRequest,
-  OperationType,
-  VimConnections,
-  VnfInstance,
-  VnfLcmOpOcc,
-} from '@gybe/sol-models';
+import type { LcmRequest, OperationType, VimConnections, VnfLcmOpOcc } from '@gybe/sol-models';
 import type { InstanceRow, DecryptedInstance, Transaction } from '@gybe/store';
 import { changeConnectivity } from './change-connectivity.js';
 import { changeFlavour } from './change-flavour.js';
@@ -44,8 +38,8 @@ export function rulesFor<T extends OperationType>({ operation, params }: LcmRequ
     connections: (before: DecryptedInstance): VimConnections | undefined =>
       rules.connections?.(params, before),
     target: () => rules.target?.(params),
-    makesRevision: (instance: VnfInstance) =>
-      rules.revision !== undefined && (rules.revision.isMadeBy?.(params, instance) ?? true),
+    makesRevision: (readInstance: () => DecryptedInstance) =>
+      rules.revision !== undefined && (rules.revision.isMadeBy?.(params, readInstance()) ?? true),
     rollbackTo: () => rules.revision?.rollbackTo?.(params),
   };
 }

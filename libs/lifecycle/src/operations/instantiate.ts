@@ -8,6 +8,7 @@ import {
   modifyInstance,
   publicParams,
   requestedSize,
+  withSecretsOf,
   type Flavour,
   type JsonObject,
   type Vnfd,
@@ -15,6 +16,7 @@ import {
 } from '@gybe/sol-models';
 import { decryptInstance } from '@gybe/store';
 import { chooseVims } from '../admission/choose-vims.js';
+import { chartSettings } from './configuration.js';
 import { checkRecord } from './modification.js';
 import { expectState, type Operation } from './operation.js';
 import { notesOnMciops, withMciops, withSelfSizedLevels } from './package-content.js';
@@ -43,6 +45,7 @@ export const instantiate: Operation<'INSTANTIATE'> = {
     const flavour = flavourOf(vnfd, params.flavourId);
     const { vdus, scaleStatus, maxScaleLevels } = requestedSize(flavour, params);
 
+    const properties = propertiesAfter(params, before.instance, vnfd, flavour);
     const { driver, context } = planning.connect();
     const { extVirtualLinks, extManagedVirtualLinks } = params;
     const additionalParams = withMciops(flavour, params.additionalParams);
@@ -64,19 +67,22 @@ export const instantiate: Operation<'INSTANTIATE'> = {
         vdus,
         aspects: flavour.aspects,
         additionalParams,
+        // An adoption changes no value, so these come with the next change.
+        chartSettings: isAdoption(additionalParams)
+          ? undefined
+          : chartSettings(vnfd, flavour, properties),
         leftBehind: before.deployment,
         readArtifact: withinSizeLimit(readArtifact),
       },
       context,
     );
 
-    const properties = withFlavourProperties(before.instance, vnfd, flavour);
     const { additionalParams: shown } = publicParams({ operation: 'INSTANTIATE', params });
     const instance: VnfInstance = {
       ...before.instance,
       instantiationState: 'INSTANTIATED',
       vimConnectionInfo: vims,
-      vnfConfigurableProperties: patched(properties, params.vnfConfigurableProperties),
+      vnfConfigurableProperties: properties,
       extensions: patched(before.instance.extensions, params.extensions),
       instantiatedVnfInfo: {
         flavourId: flavour.id,
@@ -103,12 +109,18 @@ export const instantiate: Operation<'INSTANTIATE'> = {
 };
 
 /** A flavour's value replaces the descriptor's default, but not one that a client has changed. */
-function withFlavourProperties(instance: VnfInstance, vnfd: Vnfd, flavour: Flavour): JsonObject {
+function propertiesAfter(
+  { vnfConfigurableProperties: patch }: Pick<VnfInstance, 'vnfConfigurableProperties'>,
+  instance: VnfInstance,
+  vnfd: Vnfd,
+  flavour: Flavour,
+): JsonObject | undefined {
   const current = instance.vnfConfigurableProperties ?? {};
   const untouched = Object.entries(flavour.configurableProperties).filter(([name]) =>
     isDeepStrictEqual(current[name], vnfd.configurableProperties[name]),
   );
-  return { ...current, ...Object.fromEntries(untouched) };
+  const properties = patched({ ...current, ...Object.fromEntries(untouched) }, patch);
+  return properties && withSecretsOf(properties, current);
 }
 
 function patched(target: JsonObject | undefined, patch: JsonObject = {}): JsonObject | undefined {

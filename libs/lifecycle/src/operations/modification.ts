@@ -1,8 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
+  changedInfo,
   checkMergedSize,
   endpointOf,
   leavesRegisteredVim,
+  MASK,
   modifyInstance,
+  Problem,
+  secretsAmong,
+  type JsonObject,
   standingCoordination,
   type VimConnections,
   type VnfdIdentity,
@@ -40,6 +46,12 @@ export function checkRecord(instance: VnfInstance): void {
   const { instantiatedVnfInfo, ...attributes } = instance;
   endpointOf(instance, 'VNF');
   standingCoordination(instance);
+  if (secretsAmong(instance.vnfConfigurableProperties).includes(MASK)) {
+    throw new Problem(
+      400,
+      `'vnfConfigurableProperties' has ${MASK} in place of a secret. Give the secret itself.`,
+    );
+  }
   const vnfcProperties = instantiatedVnfInfo?.vnfcInfo?.flatMap(
     (vnfc) => vnfc.vnfcConfigurableProperties ?? [],
   );
@@ -53,16 +65,28 @@ export function modifiedRecord(
   identity?: VnfdIdentity,
 ): DecryptedInstance {
   const shown = publicInstance(before.instance);
-  const { extensions } = before.instance;
+  const { vimConnectionInfo } = shown;
   const start =
     before.registeredVimId && leavesRegisteredVim(shown, params)
       ? {
           ...before,
-          instance: { ...shown, ...(extensions && { extensions }) },
+          instance: { ...before.instance, vimConnectionInfo },
           registeredVimId: null,
         }
       : before;
   return { ...start, instance: modifyInstance(start.instance, params, identity) };
+}
+
+/** The attributes that differ, as clients see them. A changed secret counts, though its mask is the same. */
+export function shownChanges(before: VnfInstance, after: VnfInstance): JsonObject {
+  const shown = publicInstance(after);
+  const changes = changedInfo(publicInstance(before), shown);
+  const { vnfConfigurableProperties } = shown;
+  const isSame = isDeepStrictEqual(
+    before.vnfConfigurableProperties,
+    after.vnfConfigurableProperties,
+  );
+  return isSame || !vnfConfigurableProperties ? changes : { ...changes, vnfConfigurableProperties };
 }
 
 /** An operation that modifies the instance's connections works with the new ones. */

@@ -1,21 +1,26 @@
+import { Problem, type VnfInfoModificationRequest, type VnfInstance } from '@gybe/sol-models';
+import { decryptInstance, type DecryptedInstance } from '@gybe/store';
+import { readDeployedState } from '../revisions/rollback.js';
+import { notesOnStoredProperties, reconfigurationBy } from './configuration.js';
 import {
-  changedInfo,
-  Problem,
-  type VnfInfoModificationRequest,
-  type VnfInstance,
-} from '@gybe/sol-models';
-import { publicInstance } from '@gybe/store';
-import { checkModification, connectionsAfter, modifiedRecord } from './modification.js';
-import { expectStarted, type Operation } from './operation.js';
+  checkModification,
+  connectionsAfter,
+  modifiedRecord,
+  shownChanges,
+} from './modification.js';
+import {
+  expectStarted,
+  type Operation,
+  type OperationPlan,
+  type PlanContext,
+} from './operation.js';
 import { moveToPackage } from './package-content.js';
 
-/** Only a container update calls the VIM, so any other PATCH can put wrong credentials right. */
+/** Few PATCHes call the VIM, so that any other can put wrong credentials right. */
 export const modify: Operation<'MODIFY_INFO'> = {
   check(params, row, tx) {
-    if (isContainerUpdate(row.document, params)) {
-      expectStarted(row.document);
-      configPathsOf(params);
-    }
+    if (reachesVim(params, decryptInstance(tx, row))) expectStarted(row.document);
+    if (isContainerUpdate(row.document, params)) configPathsOf(params);
     return checkModification(tx, row, params);
   },
 
@@ -23,26 +28,43 @@ export const modify: Operation<'MODIFY_INFO'> = {
     const identity =
       params.vnfdId === undefined ? undefined : await planning.findIdentity(params.vnfdId);
     const outcome = modifiedRecord(planning.before, params, identity);
-    if (!isContainerUpdate(planning.before.instance, params)) return { steps: [], outcome };
-    return moveToPackage(planning, outcome, {
-      operation: 'MODIFY_INFO',
-      configPaths: configPathsOf(params),
-    });
+    const plan = await planChange(params, planning, outcome);
+    const notes = await notesOnStoredProperties(planning, params, outcome.instance);
+    return { ...plan, notes: [...(plan.notes ?? []), ...notes] };
   },
 
-  results: (before, after) => ({
-    changedInfo: changedInfo(publicInstance(before), publicInstance(after)),
-  }),
+  results: (before, after) => ({ changedInfo: shownChanges(before, after) }),
   connections: (params, before) =>
-    isContainerUpdate(before.instance, params) ? connectionsAfter(before, params) : {},
-  mayCreateVnfcs: ({ operationParams }) => 'vnfdId' in operationParams,
+    reachesVim(params, before) ? connectionsAfter(before, params) : {},
+  mayCreateVnfcs: ({ operationParams }) =>
+    'vnfdId' in operationParams || 'vnfConfigurableProperties' in operationParams,
   revision: {
     appliedAs: 'patch',
-    isMadeBy: (params, instance) => isContainerUpdate(instance, params),
+    isMadeBy: (params, before) =>
+      reachesVim(params, before) || reconfigurationBy(params, before).api,
   },
 };
 
-/** Whether a PATCH reaches into the VIM. Any other changes the record alone. */
+async function planChange(
+  params: VnfInfoModificationRequest,
+  planning: PlanContext,
+  outcome: DecryptedInstance,
+): Promise<OperationPlan> {
+  if (isContainerUpdate(planning.before.instance, params)) {
+    const configPaths = configPathsOf(params);
+    return moveToPackage(planning, outcome, { operation: 'MODIFY_INFO', configPaths });
+  }
+  const { chart, api } = reconfigurationBy(params, planning.before);
+  // To the driver, other values are a change to the package that the instance has.
+  if (chart)
+    return moveToPackage(planning, outcome, { operation: 'CHANGE_VNFPKG', additionalParams: {} });
+  return { steps: [], outcome, desired: api ? await readDeployedState(planning) : undefined };
+}
+
+function reachesVim(params: VnfInfoModificationRequest, before: DecryptedInstance): boolean {
+  return isContainerUpdate(before.instance, params) || reconfigurationBy(params, before).chart;
+}
+
 function isContainerUpdate(
   instance: VnfInstance,
   request: VnfInfoModificationRequest,

@@ -79,7 +79,7 @@ export interface RevisionRules<T extends OperationType> {
   appliedAs: 'install' | 'upgrade' | 'patch';
 
   /** Whether this request makes one. By default every request does. */
-  isMadeBy?(params: RequestParams[T], instance: VnfInstance): boolean;
+  isMadeBy?(params: RequestParams[T], before: DecryptedInstance): boolean;
 
   /** The number of the earlier revision that the request brings back. */
   rollbackTo?(params: RequestParams[T]): number | undefined;

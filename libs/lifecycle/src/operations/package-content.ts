@@ -11,6 +11,7 @@ import {
 } from '@gybe/sol-models';
 import type { DecryptedInstance } from '@gybe/store';
 import { abandonedChanges, readRestored } from '../revisions/rollback.js';
+import { chartSettings, withNewDefaults } from './configuration.js';
 import { instantiatedInfo, type OperationPlan, type PlanContext } from './operation.js';
 import { withinSizeLimit } from './size-limits.js';
 
@@ -58,6 +59,11 @@ export async function moveToPackage(
   const flavour = flavourOf(next.vnfd, info.flavourId);
   const { vdus, ...scaling } = carriedSize(flavour, levels);
   const sizes = ('sizes' in move && move.sizes) || {};
+  const { vnfConfigurableProperties: given } = record.instance;
+  const properties =
+    'restores' in move
+      ? given
+      : withNewDefaults(given, { from: current.vnfd, to: next.vnfd, flavour });
 
   const { driver, context } = connect();
   // The record may not have a scale by hand yet, which would then pass for the work of this change.
@@ -81,6 +87,7 @@ export async function moveToPackage(
       abandoned: await abandonedChanges(planning),
       vdus: vdus.map(({ vdu, count }) => ({ vdu, count: sizes[vdu.id] ?? count })),
       aspects: flavour.aspects,
+      chartSettings: chartSettings(next.vnfd, flavour, properties),
       readArtifact: withinSizeLimit(next.readArtifact),
       readCurrentArtifact: current.readArtifact,
     },
@@ -88,7 +95,11 @@ export async function moveToPackage(
   );
 
   const instantiatedVnfInfo = { ...info, ...(scaling.scaleStatus.length > 0 && scaling) };
-  const instance = { ...record.instance, instantiatedVnfInfo };
+  const instance = {
+    ...record.instance,
+    vnfConfigurableProperties: properties,
+    instantiatedVnfInfo,
+  };
   // A count that the request states is the size asked for, even if a scale by hand has anticipated it.
   const kept = Object.entries(found).filter(([id]) => !sizedVdus.includes(id));
   const outcome = { ...record, instance, deployment, replicas: Object.fromEntries(kept) };

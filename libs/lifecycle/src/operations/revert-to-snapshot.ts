@@ -10,6 +10,7 @@ import {
 import { deploymentOf } from '../revisions/rollback.js';
 import { lockNamedSnapshot, unknownSnapshot } from '../snapshots/snapshots.js';
 import { changePackage } from './change-package.js';
+import { withRevisionProperties } from './configuration.js';
 import { modifiedRecord } from './modification.js';
 import { expectStarted, instantiatedInfo, type Operation } from './operation.js';
 import { moveToPackage } from './package-content.js';
@@ -44,8 +45,9 @@ export const revertToSnapshot: Operation<'REVERT_TO_SNAPSHOT'> = {
     });
     const { vnfdId } = revision;
     const { vnfd } = await planning.openPackage(vnfdId);
+    const configured = await withRevisionProperties(planning, revision.number);
     // The sizes that were asked for since say nothing of the snapshot's, so following starts afresh.
-    const { anchor, ...record } = modifiedRecord(before, { vnfdId }, vnfd.identity);
+    const { anchor, ...record } = modifiedRecord(configured, { vnfdId }, vnfd.identity);
     const { flavourId, scaleStatus } = info;
     const instantiatedVnfInfo = { ...instantiatedInfo(record), flavourId, scaleStatus };
     return moveToPackage(

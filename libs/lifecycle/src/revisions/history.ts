@@ -111,6 +111,7 @@ export class History {
       document: { ...found, ...document },
     });
     await saveRevisionContent(this.tx, row, 'deployment', deployment);
+    await saveProperties(this.tx, row, instance);
     await this.#move('deployed', 'superseded');
     await updateRevision(this.tx, row, { status: 'deployed' });
     await this.#prune();
@@ -158,8 +159,11 @@ export class History {
       const document = { reason: 'Found running' };
       const origin = { operationId: null, createdAt: await tx.now(), document };
       await this.addFound(decryptInstance(tx, row), origin);
-    } else if (!(await hasRevisionContent(tx, deployed, 'deployment'))) {
-      await saveRevisionContent(tx, deployed, 'deployment', decryptInstance(tx, row).deployment);
+    } else if (!(await hasRevisionContent(tx, deployed, 'properties'))) {
+      const { deployment, instance } = decryptInstance(tx, row);
+      await saveProperties(tx, deployed, instance);
+      if (await hasRevisionContent(tx, deployed, 'deployment')) return;
+      await saveRevisionContent(tx, deployed, 'deployment', deployment);
     }
   }
 
@@ -182,6 +186,10 @@ export class History {
     for (const revision of going) await deleteRevision(this.tx, revision);
     this.revisions = this.revisions.filter((each) => !going.includes(each));
   }
+}
+
+export function saveProperties(tx: Transaction, revision: RevisionRow, instance: VnfInstance) {
+  return saveRevisionContent(tx, revision, 'properties', instance.vnfConfigurableProperties ?? {});
 }
 
 interface Origin {

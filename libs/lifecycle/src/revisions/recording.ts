@@ -1,6 +1,7 @@
 import type { DesiredState } from '@gybe/infra-drivers';
 import { Problem, type LcmRequest, type Revision, type Version } from '@gybe/sol-models';
 import {
+  decryptInstance,
   deleteRevision,
   findPackageByVnfd,
   lockInstance,
@@ -16,7 +17,7 @@ import {
 } from '@gybe/store';
 import { identityOf, lockIdleInstance, unknownInstance } from '../instances.js';
 import { OPERATIONS, rulesFor } from '../operations/index.js';
-import { History, originOf } from './history.js';
+import { History, originOf, saveProperties } from './history.js';
 
 // Each function here runs in the transaction of the change that it records.
 
@@ -31,7 +32,7 @@ export async function beginRevision(
   instance: InstanceRow,
 ): Promise<RevisionRow | undefined> {
   const rules = rulesFor(request);
-  if (!rules.makesRevision(instance.document)) return undefined;
+  if (!rules.makesRevision(() => decryptInstance(tx, instance))) return undefined;
   const history = await History.catchUp(tx, instance);
   const named = 'vnfdId' in request.params ? request.params.vnfdId : rules.target()?.vnfdId;
   const vnfdId = named ?? instance.vnfdId;
@@ -67,6 +68,7 @@ export async function recordPlannedRevision(
   const revision = history?.madeBy(operation);
   if (!revision) return;
   await saveRevisionContent(tx, revision, 'deployment', outcome.deployment);
+  await saveProperties(tx, revision, outcome.instance);
   await recordDesired(tx, revision, desired, outcome.instance.instantiatedVnfInfo?.flavourId);
 }
 

@@ -60,6 +60,16 @@ export async function deploymentOf(
   return stored === undefined && revision.status === 'deployed' ? instance.deployment : stored;
 }
 
+/** Reads what the deployed revision asks of the VIM, for a revision that asks the same. */
+export function readDeployedState({ before, read }: PlanContext) {
+  return read(async (session) => {
+    const revisions = await listRevisions(session, before.instance.id);
+    const deployed = revisions.find(({ status }) => status === 'deployed');
+    const state = deployed && (await readRevisionContent(session, deployed, 'desired'));
+    return state as DesiredState | undefined;
+  });
+}
+
 /** Reads the half-made changes, oldest first, so that the next one can take away what they left. */
 export function abandonedChanges({ before, read }: PlanContext): Promise<AbandonedChange[]> {
   return read(async (session) => {

@@ -1,21 +1,13 @@
 import { isJsonObject, type JsonObject } from '../json.js';
 import { withoutCoordinationLogin } from './coordination.js';
 import type { VnfInstance } from './instance.js';
+import { MASK, SECRET_NAME } from './masks.js';
 import { RELEASE_LIST } from './releases.js';
 import { toVimMap, vimsWithoutCredentials } from './requested-vims.js';
 import type { ChangeCurrentVnfPkgRequest, LcmRequest } from './requests.js';
+import { withoutSecretProperties } from './secret-properties.js';
 import type { VimConnectionInfo } from './vim-connection.js';
 import { withoutEndpointLogins } from './vnf-endpoints.js';
-
-/** What stands in place of a secret, wherever one is hidden. */
-export const MASK = '***';
-
-/**
- * A password may reach a Secret only as its hash, and a Heat stack has no Secrets, so the name of a
- * value counts too. Charts use `existingSecret` for the name of a Secret.
- */
-export const SECRET_NAME =
-  /^(?!existing).*(pass(word|wd|phrase)?|secret|token|(private|secret|api|access)[_-]?key)$/i;
 
 /** Lists of `{name, value}`: a container's variables, and the headers of a probe or a hook. */
 const NAMED_VALUES = new Set(['env', 'httpHeaders']);
@@ -98,8 +90,9 @@ export function maskStackValues(nfv: unknown, which: 'given' | 'named'): unknown
 export function publicParams(request: LcmRequest): JsonObject {
   const params =
     request.operation === 'CHANGE_VNFPKG' ? withoutLogins(request.params) : request.params;
+  const hidden = withoutSecretProperties<JsonObject>(params);
   const shown = withoutCoordinationLogin(
-    withoutEndpointLogins(withoutStackSecrets(withoutReleaseSecrets(withoutHelmValues(params)))),
+    withoutEndpointLogins(withoutStackSecrets(withoutReleaseSecrets(withoutHelmValues(hidden)))),
   );
   if (!('vimConnectionInfo' in params) || !params.vimConnectionInfo) return shown;
   const vims = toVimMap<Partial<VimConnectionInfo> | null>(params.vimConnectionInfo);

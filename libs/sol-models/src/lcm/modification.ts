@@ -6,6 +6,7 @@ import type { InstantiatedVnfInfo, VnfInstance } from './instance.js';
 import { toVimMap } from './requested-vims.js';
 import type { VnfInfoModificationRequest } from './requests.js';
 import { isPublicAccessKey, checkRequestedVims, type VimConnections } from './vim-connection.js';
+import { withSecretsOf } from './secret-properties.js';
 
 type VnfcModifications = NonNullable<VnfInfoModificationRequest['vnfcInfoModifications']>;
 
@@ -22,6 +23,13 @@ export function modifyInstance(
   // The request's schema admits only fields of an instance, with their types.
   const patched = applyMergePatch(instance, { ...plainFields, ...identity });
   const modified = patched as unknown as VnfInstance;
+  const { vnfConfigurableProperties: properties } = modified;
+  if (properties) {
+    modified.vnfConfigurableProperties = withSecretsOf(
+      properties,
+      instance.vnfConfigurableProperties,
+    );
+  }
   if (vimConnectionInfo) {
     const patch = toVimMap(vimConnectionInfo);
     checkRequestedVims(patch);

@@ -23,6 +23,12 @@ const API_NAMES = new Map([
   [ADDITIONAL, 'additionalConfigurableProperties'],
 ]);
 
+const STANDARD_NAMES = new Set([
+  ...API_NAMES.values(),
+  ...Object.keys(AUTOMATION_PROPERTIES),
+  'is_writable_anytime',
+]);
+
 /**
  * The node's own values win over the default of its type, which wins over the defaults of the data
  * type.
@@ -46,14 +52,25 @@ export function declaredProperties(vnf: Template, types: Types): string[] {
   return [main, typeOf(main, ADDITIONAL)].flatMap((type) => [...(type?.propertyNames() ?? [])]);
 }
 
+/** Whether ETSI or Gybe gives a property its meaning, so that it is not the function's own. */
+export function isStandardProperty(name: string): boolean {
+  return STANDARD_NAMES.has(name);
+}
+
+/** The function's own properties, which the descriptor declares or gives a value. */
+export function vendorProperties(vnfd: Vnfd): string[] {
+  const names = [vnfd, ...vnfd.flavours.values()].flatMap((each) => [
+    ...namesIn(each.configurableProperties),
+    ...Object.keys(each.chartValues ?? {}),
+  ]);
+  return [...new Set([...(vnfd.declaredProperties ?? []), ...names])].filter(
+    (name) => !isStandardProperty(name) && !API_NAMES.has(name),
+  );
+}
+
 /** The names that `patch` sets, and that neither the descriptor nor Gybe knows. */
 export function undeclaredProperties(vnfd: Vnfd, patch: JsonObject): string[] {
-  const declared = new Set([
-    ...API_NAMES.values(),
-    ...Object.keys(AUTOMATION_PROPERTIES),
-    ...(vnfd.declaredProperties ?? []).filter((name) => !API_NAMES.has(name)),
-    ...[vnfd, ...vnfd.flavours.values()].flatMap((each) => namesIn(each.configurableProperties)),
-  ]);
+  const declared = new Set([...STANDARD_NAMES, ...vendorProperties(vnfd)]);
   return namesIn(patch).flatMap((name) =>
     declared.has(name) ? [] : name.slice(0, MAX_NAME_LENGTH),
   );

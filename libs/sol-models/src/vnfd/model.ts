@@ -9,6 +9,8 @@ export interface Vnfd {
   configurableProperties: JsonObject;
   /** The names of the properties that its data types declare, which need have no initial value. */
   declaredProperties?: string[];
+  /** The path of the chart's value that a property sets, by its name. A flavour may add to them. */
+  chartValues?: Record<string, string>;
   flavours: ReadonlyMap<string, Flavour>;
 }
 
@@ -32,6 +34,7 @@ export interface Flavour {
   infrastructure: Infrastructure;
   mciops?: Mciops;
   virtualCps?: VirtualCp[];
+  chartValues?: Vnfd['chartValues'];
   /** The key is the hook's name, such as `instantiate_end`. */
   hooks?: ReadonlyMap<string, Hook>;
   /** The key is the `interface_name`, such as `vnf_configuration`. */

@@ -1,5 +1,6 @@
 import { SourceError } from '../yaml/source-error.js';
 import { ownConfigurableProperties } from './configurable-properties.js';
+import { readChartValues } from './configuration.js';
 import {
   SELF_SIZED,
   TEMPLATE_KEY,
@@ -44,6 +45,7 @@ export function readFlavour(
     infrastructure: readInfrastructure(topology),
     virtualCps: readVirtualCps(topology),
     mciops: readMciops(topology, paths),
+    chartValues: readChartValues(topology.vnfNode()),
     hooks: readHooks(topology, paths),
     coordination: unlessFaulty(readCoordination),
     interfaces: unlessFaulty(readInterfaces),

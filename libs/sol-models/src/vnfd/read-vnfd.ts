@@ -1,4 +1,5 @@
 import { configurableProperties, declaredProperties } from './configurable-properties.js';
+import { readChartValues } from './configuration.js';
 import type { Flavour, SoftwareImage, Vnfd, VnfdIdentity } from './model.js';
 import type { PackageFiles } from './package-files.js';
 import { readSoftwareImages } from './read-artifacts.js';
@@ -55,6 +56,7 @@ export async function readVnfd(
       identity: readIdentity(vnf),
       configurableProperties: configurableProperties(vnf, types),
       declaredProperties: declaredProperties(vnf, types),
+      chartValues: readChartValues(vnf),
       flavours: readFlavours(topologies, files.paths, isNew),
     },
     softwareImages: readSoftwareImages(topologies, types, files.paths),

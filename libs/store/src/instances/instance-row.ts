@@ -1,4 +1,10 @@
-import type { JsonObject, Size, VimConnections, VnfInstance } from '@gybe/sol-models';
+import type {
+  ConfigurationWays,
+  JsonObject,
+  Size,
+  VimConnections,
+  VnfInstance,
+} from '@gybe/sol-models';
 import { EntitySchema } from 'typeorm';
 import { column } from '../database/columns.js';
 import type { Encrypted } from '../database/vault.js';
@@ -23,6 +29,9 @@ export interface Findings {
 export interface InstanceSecrets extends Findings {
   vimConnectionInfo?: VimConnections;
   vnfEndpoints?: unknown;
+  /** The `vnfConfigurableProperties` unmasked, if any is secret. */
+  properties?: JsonObject;
+  configurationWays?: ConfigurationWays;
   deployment?: unknown;
 }
 

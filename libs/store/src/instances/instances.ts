@@ -1,8 +1,12 @@
 import {
+  secretsAmong,
   vimEndpointKey,
   vimsWithoutCredentials,
   withMaskedManifests,
   withoutEndpointLogins,
+  withoutSecretProperties,
+  withSecretsOf,
+  type ConfigurationWays,
   type VnfInstance,
 } from '@gybe/sol-models';
 import { IsNull } from 'typeorm';
@@ -24,10 +28,12 @@ const LARGE_SECRETS_CHARACTERS = 64 * 1024;
 
 /** An instance with what clients never see. */
 export interface DecryptedInstance extends Findings {
-  /** Its `vimConnectionInfo` and `extensions.vnfEndpoints` have the credentials. */
+  /** Its `vimConnectionInfo` and `extensions.vnfEndpoints` have the credentials, and no property is masked. */
   instance: VnfInstance;
   /** The driver's own record: while instantiated, and after an attempt that may have left objects. */
   deployment?: unknown;
+  /** Which properties its package has reach the function, as the last operation found. */
+  configurationWays?: ConfigurationWays;
   registeredVimId: string | null;
 }
 
@@ -45,13 +51,15 @@ export function lockInstance(tx: Transaction, id: string): Promise<InstanceRow |
 
 export function decryptInstance({ vault }: Session, row: InstanceRow): DecryptedInstance {
   const secrets = row.secrets ? vault.decrypt(row.secrets) : {};
-  const { vimConnectionInfo, vnfEndpoints, ...hidden } = secrets;
+  const { vimConnectionInfo, vnfEndpoints, properties, ...hidden } = secrets;
+  const { vnfConfigurableProperties: shown } = row.document;
   const extensions = { ...row.document.extensions, vnfEndpoints };
   return {
     instance: {
       ...row.document,
       ...(vimConnectionInfo && { vimConnectionInfo }),
       ...(vnfEndpoints !== undefined && { extensions }),
+      ...(shown && properties && { vnfConfigurableProperties: withSecretsOf(shown, properties) }),
     },
     ...hidden,
     registeredVimId: row.registeredVimId,
@@ -60,7 +68,7 @@ export function decryptInstance({ vault }: Session, row: InstanceRow): Decrypted
 
 export function publicInstance(instance: VnfInstance): VnfInstance {
   const { vimConnectionInfo: vims } = instance;
-  const masked = withoutEndpointLogins(withMaskedManifests(instance));
+  const masked = withoutSecretProperties(withoutEndpointLogins(withMaskedManifests(instance)));
   return vims ? { ...masked, vimConnectionInfo: vimsWithoutCredentials(vims) } : masked;
 }
 
@@ -74,7 +82,9 @@ export async function insertInstance(tx: Transaction, instance: VnfInstance): Pr
     registeredVimId: null,
     vimKey: null,
     version: 1,
-    secrets: null,
+    secrets: hasSecretProperties(instance)
+      ? secretsOf(tx, { instance, registeredVimId: null })
+      : null,
   });
 }
 
@@ -88,7 +98,17 @@ function secretsOf(
   { instance, registeredVimId, ...hidden }: DecryptedInstance,
 ) {
   const { vimConnectionInfo, extensions } = instance;
-  return vault.encrypt({ vimConnectionInfo, vnfEndpoints: extensions?.vnfEndpoints, ...hidden });
+  const secrets = vault.encrypt({
+    ...hidden,
+    vimConnectionInfo,
+    vnfEndpoints: extensions?.vnfEndpoints,
+    properties: hasSecretProperties(instance) ? instance.vnfConfigurableProperties : undefined,
+  });
+  return secrets;
+}
+
+function hasSecretProperties({ vnfConfigurableProperties }: VnfInstance): boolean {
+  return secretsAmong(vnfConfigurableProperties).length > 0;
 }
 
 /** Writes the instance's row, and the rows that index its VNFCs. */

@@ -1,4 +1,4 @@
-import type { LcmRequest, Revision, RevisionStatus } from '@gybe/sol-models';
+import type { JsonObject, LcmRequest, Revision, RevisionStatus } from '@gybe/sol-models';
 import { EntitySchema, In, type FindOptionsWhere } from 'typeorm';
 import { column } from '../database/columns.js';
 import type { Session, Transaction } from '../database/session.js';
@@ -26,6 +26,8 @@ export interface RevisionContents {
   deployment: unknown;
   /** The driver's `DesiredState`. */
   desired: unknown;
+  /** The instance's `vnfConfigurableProperties`. */
+  properties: JsonObject;
 }
 
 type Part = keyof RevisionContents;
@@ -35,6 +37,7 @@ interface StoredRevision extends RevisionRow {
   request?: Encrypted<LcmRequest> | null;
   deployment?: Encrypted<unknown> | null;
   desired?: Encrypted<unknown> | null;
+  properties?: Encrypted<JsonObject> | null;
 }
 
 const content = { ...column.optionalText, select: false };
@@ -53,6 +56,7 @@ export const Revisions = new EntitySchema<StoredRevision>({
     request: content,
     deployment: content,
     desired: content,
+    properties: content,
   },
 });
 
@@ -148,7 +152,7 @@ export async function releaseRevisionContents(
 ): Promise<void> {
   const pinned = await pinnedRevisions(tx, instanceId);
   const numbers = revisions.map(({ number }) => number).filter((number) => !pinned.has(number));
-  const contents = { request: null, deployment: null, desired: null };
+  const contents = { request: null, deployment: null, desired: null, properties: null };
   await tx.manager.update(Revisions, { instanceId, number: In(numbers) }, contents);
 }
 

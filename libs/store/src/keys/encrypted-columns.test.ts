@@ -47,6 +47,7 @@ test('whatever is encrypted goes straight into a column that rotation covers, or
   expect(strays.sort()).toEqual([
     'libs/lifecycle/src/conductor-call.ts',
     'libs/lifecycle/src/conductor-call.ts',
+    'libs/lifecycle/src/webhook-relay.ts',
     'libs/store/src/instances/revisions.ts',
     'libs/store/src/keys/encrypted-columns.ts',
   ]);

@@ -43,6 +43,7 @@ export const ENCRYPTED_COLUMNS = [
   columnOf(Revisions, 'request'),
   columnOf(Revisions, 'deployment'),
   columnOf(Revisions, 'desired'),
+  columnOf(Revisions, 'properties'),
   columnOf(Snapshots, 'secrets'),
   columnOf(Rollouts, 'secrets'),
   columnOf(Operations, 'order'),

@@ -7,9 +7,10 @@ import type { Phase } from './operation-row.js';
 /**
  * A phase begins as a lone `plan` step. That adds the driver's `vim` steps and a last `record`
  * step, which writes the result to the instance. So all three retry and resume alike, as do
- * the `hook` steps that run a package's scripts, and the `coordination` steps that ask its function.
+ * the `hook` steps that run a package's scripts, and the `coordination` and `configuration` steps
+ * that call its function.
  */
-export type StepKind = 'plan' | 'vim' | 'hook' | 'coordination' | 'record';
+export type StepKind = 'plan' | 'vim' | 'hook' | 'coordination' | 'configuration' | 'record';
 
 /** `stopped` steps had begun when their operation failed or was cancelled. */
 

@@ -84,7 +84,7 @@ test.each(Object.entries(WAYS))('only a trusted package comes in by %s', async (
 test("a wrapper's files are served, and so is the whole with its signature", async () => {
   const { id, checksum } = await WAYS.upload(await offer(vendor));
   const download = async (part: string) => {
-    const reply = await fetch(`${api.client.base}${PACKAGES}/${String(id)}/${part}`);
+    const reply = await fetch(`${api.client.base}${PACKAGES}/${id}/${part}`);
     return Buffer.from(await reply.arrayBuffer());
   };
   const file = 'Files/kubernetes/gateway.yaml';

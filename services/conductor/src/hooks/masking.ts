@@ -4,6 +4,7 @@ import {
   isPublicAccessKey,
   maskManifest,
   RELEASE_LIST,
+  secretsAmong,
   type JsonObject,
   type VnfInstance,
 } from '@gybe/sol-models';
@@ -15,7 +16,11 @@ import type { Job } from '../runner/job.js';
  * notes are handed on, even to a hook whose instance has no VIM any more.
  */
 export function secretsOf({ request, vims, grant }: Job, instance: VnfInstance): unknown[] {
-  const { vimConnectionInfo: requested, additionalParams }: JsonObject = request.params;
+  const {
+    vimConnectionInfo: requested,
+    additionalParams,
+    vnfConfigurableProperties,
+  }: JsonObject = request.params;
   const connections = [instance.vimConnectionInfo, vims, requested, grant?.vimConnectionInfo];
   const {
     helm_parameters,
@@ -29,6 +34,7 @@ export function secretsOf({ request, vims, grant }: Job, instance: VnfInstance):
     isJsonObject(lcmCoordination) && lcmCoordination.endpoint,
     helm_parameters,
     entriesIn(releases).flatMap(valuesOfRelease),
+    secretsAmong([instance.vnfConfigurableProperties, vnfConfigurableProperties]),
     entriesIn(vdu_params).map(({ vdu_id, ...logins }) => logins),
   ];
 }

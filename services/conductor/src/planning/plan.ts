@@ -8,6 +8,7 @@ import {
 } from '@gybe/lifecycle';
 import type { LcmRequest, OperationType, PlannedStep } from '@gybe/sol-models';
 import type { DecryptedInstance } from '@gybe/store';
+import { withConfiguration } from '../configuration/plan-configuration.js';
 import { observedRecord } from '../follow/observed-record.js';
 import { withHooks } from '../hooks/plan-hooks.js';
 
@@ -16,7 +17,13 @@ export async function planOperation(
   request: LcmRequest,
   planning: PlanContext,
 ): Promise<OperationPlan> {
-  const plan = await withHooks(await rulesFor(request).plan(planning), request, planning, 'do');
+  const own = await withConfiguration(
+    await rulesFor(request).plan(planning),
+    request,
+    planning,
+    'do',
+  );
+  const plan = await withHooks(own, request, planning, 'do');
   checkGraph(plan.steps);
   checkPlanSize(request.operation, plan.steps);
   const notes = [...(await notesOnRequest(request, planning)), ...(plan.notes ?? [])];

@@ -171,7 +171,7 @@ export class Runner {
   /** Names what the job's steps call. Like a VIM, an NFVO or a function that hangs fills no other's slots. */
   #peerOf(job: Job, due: StepRow[]): { kind: string; key: string } | undefined {
     if (pendingGrant(this.options.granting, job)) return { kind: 'NFVO', key: 'NFVO' };
-    if (due.every(({ kind }) => kind === 'coordination')) {
+    if (due.every(({ kind }) => kind === 'coordination' || kind === 'configuration')) {
       return {
         kind: 'function',
         key: `functions on ${job.vim ? vimEndpointKey(job.vim) : 'none'}`,

@@ -18,6 +18,8 @@ import {
   type DecryptedInstance,
   type StepRow,
 } from '@gybe/store';
+import { withConfiguration, type ConfigurationStep } from '../configuration/plan-configuration.js';
+import { sendConfiguration } from '../configuration/send-configuration.js';
 import { Coordinator, type CoordinatorDependencies } from '../coordination/coordinator.js';
 import { planCoordinated, withRollbackCoordination } from '../coordination/plan-coordination.js';
 import type { CoordinationStep } from '../coordination/step.js';
@@ -118,6 +120,11 @@ export class StepExecutor {
         return { type: 'done' };
       case 'coordination':
         return this.coordinator.run(step, data as CoordinationStep, this.signal);
+      case 'configuration':
+        return sendConfiguration(step, data as ConfigurationStep, {
+          ...this.#hookContext,
+          http: this.dependencies.http,
+        });
       case 'vim': {
         const { context } = this.#planning.connect();
         const driver = driverFor(this.dependencies.drivers, context.vim.vimType);
@@ -173,7 +180,14 @@ export class StepExecutor {
       started: await startedSteps(session, operation.id),
       all: await listSteps(session, operation.id),
     }));
-    const plan = { steps: reversePlan(started), outcome: before };
+    const reversed = { steps: reversePlan(started), outcome: before };
+    const wasSent = all.some(
+      ({ kind, startedAt }) => kind === 'configuration' && startedAt !== null,
+    );
+    const plan =
+      started.length > 0 || wasSent
+        ? await withConfiguration(reversed, request, this.#planning, 'undo')
+        : reversed;
     // An operation that never got a plan has run no hook, and may have been refused for one.
     const wasPlanned = all.some(({ kind }) => kind === 'record');
     if (!wasPlanned) return plan;

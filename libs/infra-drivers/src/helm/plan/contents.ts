@@ -22,7 +22,10 @@ import { render } from './render.js';
 export function contentsOf(draft: Draft): Pick<Plan, 'desired' | 'changes'> {
   const { spec, prerequisites, comparisons, removals, allHooks } = draft;
   return {
-    desired: desiredStateOf([...comparisons, ...allHooks], spec.values),
+    desired: withHidden(
+      desiredStateOf([...comparisons, ...allHooks], spec.values),
+      draft.deployment,
+    ),
     changes: [...changesOfComparisons([...prerequisites, ...comparisons]), ...removals.changes],
   };
 }
@@ -49,7 +52,12 @@ export async function readDesired(
         hooks: await hooksOf(kube, record, namespace),
       }
     : await render(context, deployment, true);
-  return desiredStateOf([...withHelmMetadata(objects, kube, namespace), ...hooks], values);
+  const all = [...withHelmMetadata(objects, kube, namespace), ...hooks];
+  return withHidden(desiredStateOf(all, values), deployment);
+}
+
+function withHidden(state: DesiredState, { settings }: HelmDeployment): DesiredState {
+  return settings ? { ...state, hidden: settings.hidden } : state;
 }
 
 /** An installation and an upgrade have their changes in the plan itself. */

@@ -140,6 +140,7 @@ export async function draftRevision(
     valueNames,
     vduMapping,
     foundValues,
+    settings: configuration.settings,
     files: [],
     layers: [removable([...objects.values()]).map((ref) => ({ ref }))],
     kept: [...objects.values()].flatMap(({ ref, manifest }) => (isKept(manifest) ? ref : [])),

@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from '@gybe/sol-models';
 import type { InstantiateRequest } from '../../plan-request.js';
 import { problem, readNamespace, readVduMapping } from '../../kubernetes/parameters.js';
-import type { ReleaseSpec, VduLinks } from '../plan-data.js';
+import type { PropertyLinks, ReleaseSpec, VduLinks } from '../plan-data.js';
 import type { HelmPlanContext } from '../program/helm.js';
 import {
   hasIndex,
@@ -12,7 +12,7 @@ import {
   withParameters,
 } from '../values.js';
 
-export type Configuration = ReleaseSpec & VduLinks;
+export type Configuration = ReleaseSpec & VduLinks & PropertyLinks;
 
 type Request = Pick<InstantiateRequest, 'vnfdId' | 'vdus' | 'additionalParams' | 'chartChecksum'>;
 

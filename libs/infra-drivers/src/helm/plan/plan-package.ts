@@ -39,6 +39,7 @@ import {
   withGivenValues,
 } from './parameters.js';
 import { chooseCounts, findReplicaValues, unlessRefused } from './replica-values.js';
+import { notesOnSettings, refuseSettingOfSize, withoutSettings, withSettings } from './settings.js';
 import { installSteps, upgradeSteps } from './steps.js';
 import { notesOnUnreadValues } from './unread-values.js';
 import { matchVdus, readSizes } from './vdus.js';
@@ -47,7 +48,7 @@ import { matchVdus, readSizes } from './vdus.js';
 
 interface Request extends Pick<
   InstantiateRequest,
-  'vnfdId' | 'vdus' | 'additionalParams' | 'chartChecksum'
+  'vnfdId' | 'vdus' | 'additionalParams' | 'chartChecksum' | 'chartSettings'
 > {
   /** If set, every VDU takes the request's count, or else the chart's default, and not its live size. */
   resizes?: boolean;
@@ -170,11 +171,14 @@ async function draftPackage(context: HelmPlanContext, request: Request, current?
 
 async function draftAsStated(context: HelmPlanContext, request: Request, current?: HelmDeployment) {
   const vdus = request.vdus.map(({ vdu }) => vdu);
-  const stated = await resolveConfiguration(context, request, request.restores ?? current);
+  const { chartSettings, restores: base = current } = request;
+  const carried = base && { ...base, values: withoutSettings(base) };
+  const stated = withSettings(await resolveConfiguration(context, request, carried), chartSettings);
   const chart = await context.helm.inspect(context, stated.chart).catch(unlessRefused);
   const found = chart ? await findReplicaValues(context, stated, vdus, chart) : {};
   const valueNames = { ...found, ...stated.valueNames };
   const configuration = { ...stated, valueNames, foundValues: Object.keys(found) };
+  refuseSettingOfSize(configuration, chartSettings);
   const given = withGivenValues({}, request.additionalParams);
   const isReset = request.additionalParams.helm_reset_values === true;
   const live = await readSizes(context.kube, stated.namespace, current?.workloads ?? []);
@@ -203,6 +207,7 @@ async function draftAsStated(context: HelmPlanContext, request: Request, current
     ...notesOnValueNames(stated, draft),
     ...onCounts,
     ...notesOnValues(request.additionalParams),
+    ...notesOnSettings(given, chartSettings),
     ...(chart ? notesOnUnreadValues(chart, given, JSON.stringify(rendered)) : []),
     ...[...draft.prerequisites, ...draft.comparisons].flatMap(({ note }) => note ?? []),
     ...draft.removals.notes,

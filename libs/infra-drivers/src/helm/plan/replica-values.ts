@@ -3,12 +3,13 @@ import type { InstantiateRequest } from '../../plan-request.js';
 import { targets } from '../../kubernetes/autoscalers.js';
 import { isScalable } from '../../kubernetes/kinds.js';
 import { replicasIn } from '../../kubernetes/vdus.js';
-import type { HelmDeployment, ReleaseSpec, VduLinks } from '../plan-data.js';
+import type { HelmDeployment, PropertyLinks, ReleaseSpec, VduLinks } from '../plan-data.js';
 import type { Chart } from '../program/chart-files.js';
 import type { HelmPlanContext } from '../program/helm.js';
 import { keyOfPath, leavesOf, mergeValues, readPath, valueAt, withValue } from '../values.js';
 import type { Configuration } from './parameters.js';
 import { render } from './render.js';
+import { withoutSettings } from './settings.js';
 import { matchVdus, type Counts } from './vdus.js';
 
 const MAX_CANDIDATES = 128;
@@ -69,11 +70,14 @@ export async function findMinimumValues(
 /** Renders the chart with a count of its own in each value whose name fits. */
 async function tryCounts(
   context: HelmPlanContext,
-  spec: ReleaseSpec,
+  spec: ReleaseSpec & PropertyLinks,
   defaults: JsonObject,
   names: RegExp,
 ) {
-  const paths = candidatesIn(mergeValues(defaults, spec.values), names).slice(0, MAX_CANDIDATES);
+  const paths = candidatesIn(mergeValues(defaults, withoutSettings(spec)), names).slice(
+    0,
+    MAX_CANDIDATES,
+  );
   const trials = new Map(paths.map((path, index) => [FIRST_TRIAL_COUNT + 2 * index, path]));
   if (paths.length === 0) return { objects: [], trials };
   const values = [...trials].reduce<JsonObject>(

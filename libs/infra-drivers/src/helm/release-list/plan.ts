@@ -124,5 +124,6 @@ export function joinDesired(
     values: Object.fromEntries(states.map(({ releaseName, values }) => [releaseName, values])),
     objects: Object.fromEntries(states.flatMap(({ objects }) => Object.entries(objects))),
     images: [...new Set(states.flatMap(({ images }) => images))],
+    hidden: states.flatMap(({ hidden = [] }) => hidden),
   };
 }
