@@ -53,7 +53,10 @@ export function signOut(): void {
 
 /** The page stays in the address, to come back to. What was searched for on it does not. */
 function refuseToken(): void {
-  if (token.value === null) return signedOut.set(signedOut.value || 'asked');
+  if (token.value === null) {
+    signedOut.set(signedOut.value || 'asked');
+    return;
+  }
   forgetToken('expired');
   replaceRoute(location.hash.split('?')[0] || '#/');
 }

@@ -73,11 +73,13 @@ test('a heal names the Pod that it replaces, and spares the other', async () => 
   const [doomed = '', spared] = await podsOf(namespace);
   const tab = await open(`fleet/${id}`);
   await tab.button('Replace', tab.row(doomed)).click();
-  await shows(tab.dialog, `${namespace}/${doomed}`);
+  await shows(tab.dialog, `Replace ${doomed} `, `${namespace}/${doomed}`);
   await tab.confirm('Replace');
   await shows(tab.main, 'Who asked', 'Completed');
   expect(await podsOf(namespace)).toContain(spared);
   expect(await podsOf(namespace)).not.toContain(doomed);
+  await tab.go('operations');
+  await shows(tab.main, `Replace ${doomed} `);
 });
 
 test('drift shows as it happens, and a heal ends it', async () => {
@@ -231,6 +233,7 @@ test('an update of images and configuration says what it leaves out, and does', 
   await shows(tab.dialog, '1 change, 1 restart', 'extra');
   await tab.confirm('Update');
   await shows(tab.main, 'Who asked', 'Completed');
+  await shows(tab.main.getByRole('heading', { level: 1 }), /^Update /);
   expect(await historyOf(id)).toEqual(['INSTANTIATE', 'MODIFY_INFO']);
   expect(await kube.get(`/apis/apps/v1/namespaces/${namespace}/deployments/web`)).toMatchObject({
     spec: { template: { spec: { containers: [{ image: 'test.invalid/app:2' }] } } },

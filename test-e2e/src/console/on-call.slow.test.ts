@@ -75,10 +75,10 @@ test('an alarm is acknowledged by a double click, and by a click after a colleag
 
 test("a list's page is in the address, and a filter or the menu leads to the newest", async () => {
   const { id } = await sandboxed(nfvo, 'stormy');
-  const alerts = Array.from({ length: 120 }, (_, at) => fault(id, `Fault ${at}.`)).flat();
+  const alerts = Array.from({ length: 122 }, (_, at) => fault(id, `Fault ${at}.`)).flat();
   await nfvo.must('POST', '/alert', { alerts });
   const tab = await openAs('day', 'alarms');
-  await shows(tab.page.getByRole('banner'), 'Alarms 122');
+  await shows(tab.main, 'Fault 121.');
   await nfvo.must('POST', '/alert', { alerts: fault(id, 'Newest', 'CRITICAL') });
   const turn = async () => {
     await shows(tab.main, 'Critical Newest');

@@ -57,9 +57,11 @@ export const PACKAGE_ROUTES = [
       body: 'application/zip',
       reply,
     },
-    async ({ view, http }, context) => {
+    async ({ view, http, response }, context) => {
       const id = await onboardNew(context, http);
-      return view.read((session) => show(session, id, context.base));
+      const made = await view.read((session) => show(session, id, context.base));
+      response.location(made._links.self.href);
+      return made;
     },
   ),
   listing(
