@@ -40,8 +40,11 @@ export function operationInEdition(operation: VnfLcmOpOcc, version: string): Vnf
 }
 
 export function instanceInEdition(instance: VnfInstance, version: string): VnfInstance {
-  const { instantiatedVnfInfo: info } = instance;
+  const { instantiatedVnfInfo: info, ...attributes } = instance;
   if (!info) return instance;
+  // What a termination leaves behind is only for Tacker's clients.
+  if (instance.instantiationState !== 'INSTANTIATED' && isAtLeast(version, '2.1.0'))
+    return attributes;
   const whole = { ...info, ...derivedIn(info, version) };
   return { ...instance, instantiatedVnfInfo: withoutLater(whole, OF_INSTANCES, version) };
 }

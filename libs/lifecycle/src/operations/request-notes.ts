@@ -26,8 +26,8 @@ export async function notesOnRequest(
 }
 
 function idleLinks({ params }: LcmRequest, vims: VimConnections): string[] {
-  const [{ vimType = '' } = {}] = Object.values(vims);
-  if (VIM_KINDS.get(vimType)?.vnfc === 'server') return [];
+  const [vim] = Object.values(vims);
+  if (vim && VIM_KINDS.get(vim.vimType)?.vnfc === 'server') return [];
   return Object.entries(params).flatMap(([name, links]) =>
     LINKS.includes(name) && Array.isArray(links) && links.length > 0 ? name : [],
   );

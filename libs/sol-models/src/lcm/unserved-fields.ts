@@ -25,6 +25,8 @@ const REFUSED = new Map([
   ['mciopRepositoryInfo', NO_REPOSITORIES],
   ['containerNamespace', ONLY_IN_REPLIES],
   ['vimLevelAdditionalResourceInfo', ONLY_IN_REPLIES],
+  ['scaleInfo/vnfdId', ONLY_IN_REPLIES],
+  ['targetScaleLevelInfo/vnfdId', ONLY_IN_REPLIES],
   ['vnfPkgId', "Name the package by its 'vnfdId'"],
   ['vnfcInfoModificationsDeleteIds', "Set a VNFC's properties to null to delete them"],
 ]);
@@ -44,7 +46,7 @@ const WITHOUT_EFFECT = new Map<string, (value: unknown) => boolean>([
 /** Throws a 422 that names the first field which Gybe would have to drop. */
 export function refuseUnservedFields(body: unknown): void {
   for (const { name, path } of fieldsIn(body)) {
-    const reason = REFUSED.get(name);
+    const reason = REFUSED.get(name) ?? REFUSED.get(path.replace(/\/\d+/, ''));
     if (reason) throw new Problem(422, `'${path}' is not supported. ${reason}.`);
   }
 }
