@@ -90,6 +90,16 @@ describe('editions', () => {
     ]);
   });
 
+  test.each([
+    ['create_snapshot', 'vnfcInstanceId'],
+    ['revert_to_snapshot', 'vnfcInstanceId'],
+    ['revert_to_snapshot', 'vnfcSnapshotInfoId'],
+  ])('%s refuses %s, where it would take the whole VNF', async (task, field) => {
+    const body = { vnfSnapshotInfoId: 'any', [field]: VNFC_ID };
+    const reply = await api.client.post(`${await liveInstance()}/${task}`, body);
+    expectProblem(reply, 422, `'${field}' is not supported`);
+  });
+
   test('a size is asked for in one way, and once for each aspect', async () => {
     const path = `${await createInstance(api, (await onboard(api)).vnfdId)}/instantiate`;
     const level = { aspectId: 'web', scaleLevel: 1 };

@@ -18,6 +18,7 @@ import { fieldsOf, routeName, schemaOf, type Message, type Schema } from './stan
 // One tour calls every operation of the standard that Gybe serves, and the tests judge what it saw.
 
 const SUBSCRIPTIONS = '/vnflcm/v2/subscriptions';
+const SNAPSHOTS = '/vnflcm/v2/vnf_snapshots';
 const SERVICE = {
   apiVersion: 'v1',
   kind: 'Service',
@@ -65,6 +66,23 @@ async function tourLifecycle(id: string, instantiation: { additionalParams: obje
     await nfvo.operate(id, 'operate', { changeStateTo });
     await nfvo.instance(id);
   }
+}
+
+async function tourSnapshots(id: string): Promise<void> {
+  const vnfSnapshotInfoId = await idOf('POST', SNAPSHOTS, {});
+  const path = `${SNAPSHOTS}/${vnfSnapshotInfoId}`;
+  await nfvo.must('PATCH', path, { vnfSnapshotPkgId: 'package' });
+  for (const [method, at] of [
+    ['POST', SNAPSHOTS],
+    ['PATCH', path],
+  ] as const) {
+    const { body } = await nfvo.send<{ detail: string }>(method, at, { vnfSnapshot: { id: 'a' } });
+    expect(body.detail).toContain("'vnfSnapshot' is not supported");
+  }
+  await nfvo.operate(id, 'create_snapshot', { vnfSnapshotInfoId });
+  await nfvo.operate(id, 'revert_to_snapshot', { vnfSnapshotInfoId });
+  await readEverything(SNAPSHOTS, vnfSnapshotInfoId);
+  await nfvo.must('DELETE', path);
 }
 
 async function tourServers(): Promise<void> {
@@ -166,6 +184,7 @@ async function tour(): Promise<void> {
   const { id, instantiation } = await newCnf(nfvo, vnfdId);
   await Promise.all([tourLifecycle(id, instantiation), tourServers()]);
   await readEverything(INSTANCES, id);
+  await tourSnapshots(id);
   await tourAlarms(id);
   made.push(...(await tourMeasurements(id)));
   await tourFailures(vnfdId);
@@ -225,6 +244,8 @@ test("replies and notifications fit ETSI's files, with only the known additions"
 
 test('each field of a request of the standard is read, or refused by name', () => {
   const isRefused = (path: string) => {
+    // The tour has seen this one refused.
+    if (/^vnfSnapshot\b/.test(path)) return true;
     const body = path.split('/').reduceRight<unknown>((value, key) => ({ [key]: value }), 'set');
     try {
       refuseUnservedFields(body);

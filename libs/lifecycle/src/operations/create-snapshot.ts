@@ -2,13 +2,14 @@ import type { Observation } from '@gybe/infra-drivers';
 import { isStopped, Problem, withVnfcs } from '@gybe/sol-models';
 import { listRevisions, listSnapshotsOf, newId, type DecryptedInstance } from '@gybe/store';
 import { expectEmpty, lockNamedSnapshot } from '../snapshots/snapshots.js';
-import { expectState, instantiatedInfo, type Operation } from './operation.js';
+import { expectState, expectWholeVnf, instantiatedInfo, type Operation } from './operation.js';
 
 /** Each keeps a revision and perhaps a package, so a schedule that never deletes must be stopped. */
 export const MAX_SNAPSHOTS = 100;
 
 export const createSnapshot: Operation<'CREATE_SNAPSHOT'> = {
   async check(params, { id, project, document }, tx) {
+    expectWholeVnf(params);
     expectState(document, 'INSTANTIATED');
     const halfMade = (await listRevisions(tx, id)).find(({ status }) => status === 'half-made');
     if (halfMade) {

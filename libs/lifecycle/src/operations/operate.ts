@@ -1,15 +1,9 @@
-import { Problem } from '@gybe/sol-models';
-import { expectState, instantiatedInfo, type Operation } from './operation.js';
+import { expectState, expectWholeVnf, instantiatedInfo, type Operation } from './operation.js';
 
 export const operate: Operation<'OPERATE'> = {
-  check({ vnfcInstanceId = [] }, { document: instance }) {
+  check(params, { document: instance }) {
     expectState(instance, 'INSTANTIATED');
-    if (vnfcInstanceId.length === 0) return;
-    throw new Problem(
-      422,
-      "'vnfcInstanceId' is not supported: only a whole VNF is stopped or started. " +
-        'To restart a VNFC, heal it.',
-    );
+    expectWholeVnf(params);
   },
 
   async plan(params, { before, connect }) {

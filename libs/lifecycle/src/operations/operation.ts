@@ -147,6 +147,15 @@ export function expectStarted(instance: VnfInstance): void {
   }
 }
 
+/** SOL002 lets some requests name VNFCs. Ignoring that would do the same to all the others. */
+export function expectWholeVnf(
+  params: Partial<Record<'vnfcInstanceId' | 'vnfcSnapshotInfoId', string | string[]>>,
+): void {
+  const field = params.vnfcSnapshotInfoId ? 'vnfcSnapshotInfoId' : 'vnfcInstanceId';
+  if (!params[field]?.length) return;
+  throw new Problem(422, `'${field}' is not supported: this operation takes only a whole VNF.`);
+}
+
 /** The caller's check has found the instance instantiated, so anything else is a bug. */
 export function instantiatedInfo({ instance }: DecryptedInstance): InstantiatedVnfInfo {
   if (!instance.instantiatedVnfInfo) {

@@ -12,12 +12,13 @@ import { lockNamedSnapshot, unknownSnapshot } from '../snapshots/snapshots.js';
 import { changePackage } from './change-package.js';
 import { withRevisionProperties } from './configuration.js';
 import { modifiedRecord } from './modification.js';
-import { expectStarted, instantiatedInfo, type Operation } from './operation.js';
+import { expectStarted, expectWholeVnf, instantiatedInfo, type Operation } from './operation.js';
 import { moveToPackage } from './package-content.js';
 
 /** A rollback to the snapshot's revision, which also brings back its sizes and its data. */
 export const revertToSnapshot: Operation<'REVERT_TO_SNAPSHOT'> = {
   async check(params, row, tx) {
+    expectWholeVnf(params);
     expectStarted(row.document);
     const snapshot = await lockNamedSnapshot(tx, row.project, params.vnfSnapshotInfoId);
     expectRevertible(snapshot, row);

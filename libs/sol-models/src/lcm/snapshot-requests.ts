@@ -3,6 +3,8 @@ import { Fields, Identifier, KeyValuePairs } from '../schema-parts.js';
 
 const MAX_EXCLUDED_VOLUMES = 1000;
 
+const OfOneVnfc = Optional(Type.String({ description: 'Refused: a snapshot is of a whole VNF' }));
+
 const Exclusions = {
   /** Takes only the revision and the sizes. */
   excludeData: Optional(Type.Boolean()),
@@ -13,6 +15,7 @@ const Exclusions = {
 export const CreateVnfSnapshotRequest = Fields({
   /** An empty snapshot to fill. Without it, admission makes one and writes its id here. */
   vnfSnapshotInfoId: Optional(Identifier),
+  vnfcInstanceId: OfOneVnfc,
   additionalParams: Optional(
     Type.Object({ ...Exclusions, volumeSnapshotClassName: Optional(Identifier) }),
   ),
@@ -22,6 +25,8 @@ export type CreateVnfSnapshotRequest = Static<typeof CreateVnfSnapshotRequest>;
 
 export const RevertToVnfSnapshotRequest = Fields({
   vnfSnapshotInfoId: Identifier,
+  vnfcInstanceId: OfOneVnfc,
+  vnfcSnapshotInfoId: OfOneVnfc,
   additionalParams: Optional(
     Type.Object({
       /** Lets the revert delete the volumes that the snapshot's revision and sizes do not have. */

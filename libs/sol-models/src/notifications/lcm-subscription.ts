@@ -15,8 +15,8 @@ const LcmFilter = Fields({
       'VnfIdentifierDeletionNotification',
     ]),
   ),
-  /** A filter may also name the two of SOL003 that Gybe lacks. */
-  operationTypes: AnyOf(OneOf([...OPERATION_TYPES, 'CREATE_SNAPSHOT', 'REVERT_TO_SNAPSHOT'])),
+  /** A filter may also name the one of SOL003 that Gybe lacks. */
+  operationTypes: AnyOf(OneOf([...OPERATION_TYPES, 'SELECT_DEPL_MODS'])),
   operationStates: AnyOf(OneOf(OPERATION_STATES)),
 });
 
