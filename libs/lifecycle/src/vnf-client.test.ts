@@ -36,6 +36,8 @@ describe('finding an endpoint', () => {
     const extCpInfo = [cp('other', '192.0.2.1'), cp('CP', '2001:db8::7')];
     const instance = instanceWith({ instantiatedVnfInfo: { extCpInfo } });
     expect(findEndpoint(instance, 'VNF', declared)?.url).toBe('http://[2001:db8::7]:80/a');
+    const cnf = instanceWith({ instantiatedVnfInfo: { virtualCpInfo: [cp('CP', '192.0.2.2')] } });
+    expect(findEndpoint(cnf, 'VNF', declared)?.url).toBe('http://192.0.2.2:80/a');
   });
 
   test.each([

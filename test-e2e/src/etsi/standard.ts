@@ -49,6 +49,12 @@ const withField = (schema: Schema, name: string, change: (field: Schema) => Sche
 });
 const listOf = (items: Schema): Schema => ({ type: 'array', items });
 const anything = (): Schema => ({});
+const notRequiring =
+  (...names: string[]) =>
+  (schema: Schema): Schema => ({
+    ...schema,
+    required: schema.required?.filter((name) => !names.includes(name)),
+  });
 const withoutChoice = ({ oneOf, ...schema }: Schema) => schema;
 
 /** Where a file departs from the standard's text so that no valid document fits, by definition. */
@@ -75,19 +81,26 @@ const MENDS: Record<string, (schema: Schema) => Schema> = {
         required: items.required?.map((name) => name.replace(/Value$/, 'Values')),
       }),
     ),
+  // Both require fields under the names of a draft. A list leaves `vnfcSnapshots` out by default.
+  VnfSnapshot: notRequiring('triggeredAt', 'vnfInfo', 'vnfcSnapshots'),
+  VnfcSnapshotInfo: notRequiring('triggeredAt', 'vnfcResourceId'),
   ThresholdCrossedNotification: (schema) => withField(schema, 'performanceValue', anything),
 };
 
-/** Several collections are described as one of their entries, and one 202 as having a body. */
+/**
+ * Several collections are described as one of their entries, one snapshot as a list, and one 202 as
+ * having a body. SOL013 lets any request get 422, which not every operation lists.
+ */
 function mendedReplies(name: string, responses: Replies): Replies {
-  const { 200: found, 202: accepted } = responses;
+  const { 200: found, 202: accepted, 400: refusal } = responses;
   const schema = schemaOf(found);
+  const entry = schema?.items ?? schema;
   const isCollection = /^GET .*(?<!api_version)s$/.test(name);
   return {
+    422: refusal,
     ...responses,
     ...(accepted && { 202: { headers: accepted.headers } }),
-    ...(isCollection &&
-      schema?.type === 'object' && { 200: { content: { list: { schema: listOf(schema) } } } }),
+    ...(entry && { 200: { content: { json: { schema: isCollection ? listOf(entry) : entry } } } }),
   };
 }
 

@@ -75,8 +75,12 @@ export function urlOf({ scheme, port, path }: VnfInterface, host: string): strin
 export const NAMESPACE_IN_HOST = '{namespace}';
 
 function addressOfCp(info: InstantiatedVnfInfo, cpdIds: string[]): string | undefined {
-  const { extCpInfo = [], vnfcResourceInfo = [] } = info;
-  const cps = [...extCpInfo, ...vnfcResourceInfo.flatMap(({ vnfcCpInfo = [] }) => vnfcCpInfo)];
+  const { extCpInfo = [], virtualCpInfo = [], vnfcResourceInfo = [] } = info;
+  const cps = [
+    ...extCpInfo,
+    ...virtualCpInfo,
+    ...vnfcResourceInfo.flatMap(({ vnfcCpInfo = [] }) => vnfcCpInfo),
+  ];
   return cpdIds
     .flatMap((id) => cps.filter(({ cpdId }) => cpdId === id))
     .flatMap(({ cpProtocolInfo = [] }) => cpProtocolInfo)
