@@ -1,4 +1,4 @@
-import type { OperationType } from '@gybe/sol-models';
+import type { OperationType, VnfPkgInfo } from '@gybe/sol-models';
 
 /** Where SOL003's own name for an operation does not read well. */
 const OPERATION_NAMES: Partial<Record<OperationType, string>> = {
@@ -55,6 +55,16 @@ export function shortId(id: string): string {
 
 export function nameOf({ id, vnfInstanceName }: { id: string; vnfInstanceName?: string }): string {
   return vnfInstanceName || shortId(id);
+}
+
+/** Many versions of a chart have the same software, and its users know it by the chart's. */
+export function versionOf({ vnfProvider, vnfSoftwareVersion = '', vnfdVersion }: VnfPkgInfo) {
+  const hasOwn = vnfProvider === 'Helm chart' && vnfdVersion && vnfdVersion !== vnfSoftwareVersion;
+  return hasOwn ? `${vnfSoftwareVersion} (chart ${vnfdVersion})` : vnfSoftwareVersion;
+}
+
+export function packageName(info: VnfPkgInfo): string {
+  return info.vnfProductName ? `${info.vnfProductName} ${versionOf(info)}` : shortId(info.id);
 }
 
 /** "VCpuUsageMeanVnf.<id>" becomes "Mean CPU usage", and "ByteIncomingVnfExtCp" "Incoming bytes". */

@@ -4,6 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { send, type ApiError, type Reply } from '../api/client.js';
 import { request, type Preview, type Step } from '../api/routes.js';
 import { Notice } from '../parts/badge.js';
+import { Diff } from '../parts/diff.js';
 import { usePage } from '../parts/pager.js';
 import { Prose } from '../parts/prose.js';
 import { path } from '../route.js';
@@ -14,7 +15,9 @@ import { Confirm, type Closable } from './action.js';
 const SETTLE_MS = 200;
 const PAGE_ITEMS = 20;
 
-export type Task = LcmRequest<'SCALE_TO_LEVEL' | 'HEAL' | 'CHANGE_VNFPKG' | 'MODIFY_INFO'>;
+export type Task = LcmRequest<
+  'SCALE_TO_LEVEL' | 'HEAL' | 'CHANGE_VNFPKG' | 'MODIFY_INFO' | 'TERMINATE'
+>;
 
 export interface ForInstance extends Closable {
   instance: VnfInstance;
@@ -26,6 +29,9 @@ interface PlannedProps extends ForInstance {
   subject?: string;
   /** Undefined until the form asks for something. */
   task: Task | undefined;
+  isDestructive?: boolean;
+  /** It is previewed, and cannot be confirmed yet. */
+  isHeld?: boolean;
   children: ComponentChildren;
 }
 
@@ -39,7 +45,8 @@ export function Planned(props: PlannedProps) {
       title={`${verb} ${subject}`}
       verb={verb}
       request={task && requestFor(instance, task)}
-      isReady={preview !== undefined && !isIdle}
+      isReady={preview !== undefined && !isIdle && !props.isHeld}
+      isDestructive={props.isDestructive}
       onDone={followOperation}
       onClose={onClose}
     >
@@ -81,12 +88,14 @@ function requestFor({ id }: VnfInstance, { operation, params: body }: Task) {
       return request('POST /vnflcm/v2/vnf_instances/{id}/heal', { params, body });
     case 'CHANGE_VNFPKG':
       return request('POST /vnflcm/v2/vnf_instances/{id}/change_vnfpkg', { params, body });
+    case 'TERMINATE':
+      return request('POST /vnflcm/v2/vnf_instances/{id}/terminate', { params, body });
     case 'MODIFY_INFO':
       return request('PATCH /vnflcm/v2/vnf_instances/{id}', { params, body });
   }
 }
 
-function followOperation({ headers }: Reply<unknown>): void {
+export function followOperation({ headers }: Reply<unknown>): void {
   location.hash = path`#/operations/${headers.get('Location')?.split('/').at(-1) ?? ''}`;
 }
 
@@ -129,7 +138,7 @@ function Idle({ notes }: Preview) {
   );
 }
 
-function Plan({ changes, restarts, notes, steps }: Preview) {
+function Plan({ changes, restarts, notes, diff, steps }: Preview) {
   const { shown, pager } = usePage([...changes, ...restarts], PAGE_ITEMS);
   return (
     <>
@@ -144,6 +153,12 @@ function Plan({ changes, restarts, notes, steps }: Preview) {
       ))}
       {shown.length > 0 && <ul class="effects">{shown.map(effectItem)}</ul>}
       {pager}
+      {diff && (
+        <details>
+          <summary>The diff</summary>
+          <Diff text={diff} />
+        </details>
+      )}
       {steps.length > 0 && (
         <details open={shown.length === 0}>
           <summary>{counted(steps.length, 'step')}</summary>

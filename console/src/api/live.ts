@@ -13,6 +13,8 @@ const FIRST_RETRY_MS = 250;
 export interface Live<T> {
   /** The last answer. It outlasts a passing error, and a change of path until that is answered. */
   data?: T;
+  /** What `data` is the answer to. */
+  path?: string;
   headers?: Headers;
   error?: ApiError;
 }
@@ -30,7 +32,7 @@ document.addEventListener('visibilitychange', refresh);
 /** Sends a GET again and again while the tab can be seen. */
 export function useLive<T>(request: ApiRequest<T> | undefined, everyMs = POLL_MS): Live<T> {
   const path = request?.path;
-  const [live, setLive] = useState<Live<T> & { path?: string }>({});
+  const [live, setLive] = useState<Live<T>>({});
   useEffect(() => {
     if (path === undefined) return;
     let retryMs = FIRST_RETRY_MS / 2;

@@ -46,5 +46,7 @@ export type Operation = ReplyOf<'GET /gybe/v1/operations/{id}'>;
 export type Step = Operation['plan']['do'][number];
 export type Preview = ReplyOf<'POST /gybe/v1/vnf_instances/{id}/preview'>;
 export type Package = ReplyOf<'GET /vnfpkgm/v1/vnf_packages/{id}'>;
+export type CatalogueEntry = ReplyOf<'GET /gybe/v1/catalogue'>[number];
+export type Vim = ReplyOf<'GET /gybe/v1/overview/vims'>['items'][number];
 export type Collector = ReplyOf<'GET /gybe/v1/model'>['collectors'][number];
 export type Values = ReplyOf<'GET /gybe/v1/pm_jobs/{id}/values'>;

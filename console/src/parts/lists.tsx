@@ -52,6 +52,7 @@ export function RecentList<Kind extends RecentKind>({ of, query, children }: Rec
 interface BatchProps<Body> {
   /** The request for the first batch. */
   of: ApiRequest<Body>;
+  everyMs?: number;
   children: (body: Body) => ComponentChildren;
 }
 
@@ -61,9 +62,9 @@ function resourceOf({ path }: ApiRequest): string {
 }
 
 /** A resource that SOL013 pages, one batch at a time. */
-export function Batches<Body>({ of, children }: BatchProps<Body>) {
+export function Batches<Body>({ of, everyMs = BATCH_POLL_MS, children }: BatchProps<Body>) {
   const { marker, turns } = useTrail(resourceOf(of));
-  const live = useLive({ ...of, path: withQuery(of.path, { [MARKER]: marker }) }, BATCH_POLL_MS);
+  const live = useLive({ ...of, path: withQuery(of.path, { [MARKER]: marker }) }, everyMs);
   // Only the marker is taken: the link's host may not be the one by which this page was reached.
   const link = /<(.*)>/.exec(live.headers?.get('Link') ?? '')?.[1];
   const next = link && (new URL(link).searchParams.get(MARKER) ?? undefined);

@@ -57,7 +57,7 @@ function Console() {
 
 /** A view that cannot be drawn must not take the way to the others with it. */
 function Contained({ children }: { children: ComponentChildren }) {
-  const [error] = useErrorBoundary(reportError) as [unknown, unknown];
+  const [error] = useErrorBoundary((thrown) => reportError(thrown)) as [unknown, unknown];
   if (!(error instanceof Error)) return <>{children}</>;
   return (
     <Page title="This page cannot be shown">

@@ -3,14 +3,17 @@ import type { Overview } from '../api/routes.js';
 import type { IconName, Tone } from '../parts/badge.js';
 import { AlarmsView } from '../views/alarms.js';
 import { AlertsView } from '../views/alerts.js';
-import { FleetView } from '../views/fleet.js';
-import { InstanceView } from '../views/instance.js';
+import { FleetView } from '../views/fleet/page.js';
+import { InstanceView } from '../views/instance/page.js';
 import { JobView } from '../views/job.js';
 import { JobsView } from '../views/jobs.js';
 import { ModelView, SnapshotView } from '../views/model.js';
 import { OperationView } from '../views/operation.js';
 import { OperationsView } from '../views/operations.js';
 import { PackagesView } from '../views/packages.js';
+import { RolloutsView } from '../views/rollouts/list.js';
+import { RolloutView } from '../views/rollouts/page.js';
+import { VimsView } from '../views/vims.js';
 
 export interface Section {
   /** The first part of its paths. */
@@ -34,6 +37,13 @@ export const SECTIONS: Section[] = [
     key: 'f',
     view: (id) => (id ? <InstanceView id={id} /> : <FleetView />),
     count: ({ instances }) => ({ value: instances.attention, tone: 'bad', meaning: 'in trouble' }),
+  },
+  {
+    name: 'rollouts',
+    title: 'Rollouts',
+    icon: 'waves',
+    key: 'r',
+    view: (id) => (id ? <RolloutView id={id} /> : <RolloutsView />),
   },
   {
     name: 'operations',
@@ -67,6 +77,7 @@ export const SECTIONS: Section[] = [
     view: (id) => (id ? <JobView id={id} /> : <JobsView />),
   },
   { name: 'packages', title: 'Packages', icon: 'box', key: 'p', view: () => <PackagesView /> },
+  { name: 'vims', title: 'VIMs', icon: 'server', key: 'v', view: () => <VimsView /> },
   {
     name: 'model',
     title: 'Cluster model',

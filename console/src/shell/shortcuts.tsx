@@ -51,7 +51,8 @@ function listen(showList: () => void): () => void {
   let previous = '';
   const onKey = (event: KeyboardEvent) => {
     const { key, target, ctrlKey, metaKey, altKey } = event;
-    const isTyping = target instanceof Element && target.closest('input, select, dialog');
+    const isTyping =
+      target instanceof Element && target.closest('input:not([type=checkbox]), select, dialog');
     if (isTyping || ctrlKey || metaKey || altKey) return;
     const section = previous === 'g' && SECTIONS.find((one) => one.key === key);
     previous = key;

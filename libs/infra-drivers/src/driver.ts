@@ -2,6 +2,7 @@ import type { RetryRule } from '@gybe/service-kit';
 import type {
   Assessment,
   FailureClass,
+  FoundTree,
   JsonObject,
   PlannedStep,
   ResourceHandle,
@@ -68,6 +69,12 @@ export interface Driver<Data = unknown, Deployment = unknown> {
 
   /** Reads from the VIM itself what the instance consists of now. */
   observe(deployment: Deployment, context: VimContext): Promise<Observation>;
+
+  /**
+   * Reads from the VIM itself the instance's objects and their events, for a person to look at.
+   * Without it, they are shown the VNFCs on record.
+   */
+  readObjects?(deployment: Deployment, context: VimContext): Promise<FoundTree>;
 
   /**
    * Compares the instance's objects in the VIM itself with what was asked, and changes nothing.

@@ -3,9 +3,11 @@ import type { Capabilities, ReleaseExamination, ReleaseQuery } from '@gybe/infra
 import {
   isJsonObject,
   Problem,
+  type FlavourOffer,
   type Inspection,
   type JsonObject,
   type LcmRequest,
+  type ObjectTree,
   type PlannedStep,
   type ProblemDetails,
   type ScaleInfo,
@@ -140,6 +142,28 @@ export const { ask: requestDiff, answer: answerDiffs } = conductorCall<
   string,
   DiffAnswer | { refusal: ProblemDetails }
 >({ topic: 'gybe.diff', workMs: 20_000, consequence: 'the VIM could not be read' });
+
+/** There is no tree if the instance has nothing in its VIM, or that has no objects to read. */
+export interface ObjectsAnswer {
+  tree?: ObjectTree;
+}
+
+/** Has a conductor read the objects of the instance with this id. */
+export const { ask: requestObjects, answer: answerObjects } = conductorCall<
+  string,
+  ObjectsAnswer | { refusal: ProblemDetails }
+>({ topic: 'gybe.objects', workMs: 6000, consequence: 'the VIM could not be read' });
+
+export interface FlavoursQuestion {
+  vnfdId: string;
+  project: string;
+}
+
+/** Has a conductor read how a package can be deployed. */
+export const { ask: requestFlavours, answer: answerFlavours } = conductorCall<
+  FlavoursQuestion,
+  { flavours: FlavourOffer[] } | { refusal: ProblemDetails }
+>({ topic: 'gybe.flavours', workMs: 20_000, consequence: 'the package could not be read' });
 
 export interface AdoptionRequest {
   instance: TackerInstance;

@@ -14,6 +14,7 @@ export { askedOf } from './drift/sync.js';
 export * from './external-nfvo.js';
 export { superviseHealth } from './health/health-alarms.js';
 export * from './health/judge.js';
+export * from './health/object-tree.js';
 export * from './health/stored-health.js';
 export * from './instances.js';
 export * from './lease-loop.js';

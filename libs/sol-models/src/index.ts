@@ -39,6 +39,7 @@ export * from './notifications/delivery.js';
 export * from './notifications/instance-filter.js';
 export * from './notifications/lcm-notification.js';
 export * from './notifications/lcm-subscription.js';
+export * from './object-tree.js';
 export * from './overview.js';
 export * from './plan.js';
 export * from './pm/metrics.js';

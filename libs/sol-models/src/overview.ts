@@ -1,4 +1,5 @@
-import { Optional, Type, type Static } from '@sinclair/typebox';
+import { Optional, Type, type Static, type TInteger } from '@sinclair/typebox';
+import { HEALTH_STATES } from './health.js';
 import { Fields, OneOf, Open, Time } from './schema-parts.js';
 
 // What the store and the drivers tell of the fleet, in the form that the API passes on.
@@ -14,12 +15,37 @@ const InConditions = Fields({
 });
 export type Condition = keyof Static<typeof InConditions>;
 
+/** How an instance is doing, from worst to best. It has the first that holds. */
+export const STANDINGS = [
+  'degraded',
+  'failed',
+  'unknown',
+  'alarmed',
+  'drifting',
+  'changing',
+  'healthy',
+  /** It is stopped, or not instantiated. */
+  'idle',
+] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+/** How many instances have each. */
+export const Standings = Type.Partial(countsOf(STANDINGS));
+export type Standings = Static<typeof Standings>;
+
+function countsOf<Name extends string>(names: readonly Name[]) {
+  return Fields(
+    Object.fromEntries(names.map((name) => [name, Type.Integer()])) as Record<Name, TInteger>,
+  );
+}
+
 export const FleetCounts = Fields({
   instances: Fields({
     total: Type.Integer(),
     instantiated: Type.Integer(),
     ...InConditions.properties,
   }),
+  health: countsOf(HEALTH_STATES),
   waitingAlerts: Type.Integer(),
   activeAlarms: Type.Integer(),
 });

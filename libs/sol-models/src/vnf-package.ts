@@ -27,3 +27,22 @@ export const VnfPkgInfo = Fields({
   onboardingFailureDetails: Optional(ProblemDetails),
 });
 export type VnfPkgInfo = Static<typeof VnfPkgInfo>;
+
+/** A flavour, with what an instantiation of it must say. */
+export const FlavourOffer = Fields({
+  id: Type.String(),
+  levels: Type.Array(Type.String()),
+  defaultLevel: Optional(Type.String()),
+  /** There are several if the package leaves a choice of charts and manifests. */
+  ways: Type.Array(
+    Fields({
+      format: OneOf(['manifests', 'chart', 'stack']),
+      additionalParams: KeyValuePairs,
+      /** This is set if its manifests name one. */
+      namespace: Optional(Type.String()),
+    }),
+  ),
+  /** This says why there is no way. */
+  problem: Optional(Type.String()),
+});
+export type FlavourOffer = Static<typeof FlavourOffer>;

@@ -8,6 +8,8 @@ import { IMPORT_ROUTES } from './imports/routes.js';
 import { LABEL_ROUTES } from './labels.js';
 import { COLLECTOR_ROUTES } from './model/collectors.js';
 import { DRIFT_ROUTES } from './model/drift.js';
+import { OBJECTS_ROUTE } from './objects/routes.js';
+import { GROUP_ROUTES } from './overview/groups.js';
 import { OVERVIEW_ROUTES } from './overview/routes.js';
 import { PREVIEW_ROUTES } from './plans/preview.js';
 import { PLAN_ROUTES } from './plans/routes.js';
@@ -21,6 +23,7 @@ import { RULE_ROUTES } from './rules/routes.js';
 import { DELIVERY_ROUTES } from './subscriptions/undelivered.js';
 import { CAPABILITIES_ROUTE } from './vims/capabilities.js';
 import { VIM_ROUTES } from './vims/routes.js';
+import { VIM_STATUS_ROUTE } from './vims/status.js';
 import { FAULT_ROUTES } from './vnffm/routes.js';
 import { V2 } from './vnflcm/dialect.js';
 import { instanceRoutes } from './vnflcm/instances.js';
@@ -28,6 +31,7 @@ import { operationRoutes } from './vnflcm/operations.js';
 import { SNAPSHOT_ROUTES } from './vnflcm/snapshots.js';
 import { subscriptionRoutes } from './vnflcm/subscriptions.js';
 import { V1 } from './vnflcm/v1-dialect.js';
+import { CATALOGUE_ROUTES } from './vnfpkgm/catalogue.js';
 import { DOWNLOAD_ROUTES } from './vnfpkgm/downloads.js';
 import { PACKAGE_ROUTES } from './vnfpkgm/routes.js';
 import { COLLECTION_ROUTES } from './vnfpm/collections.js';
@@ -67,6 +71,10 @@ export const ROUTES = [
   ...COLLECTION_ROUTES,
   ...RULE_ROUTES,
   ...OVERVIEW_ROUTES,
+  ...GROUP_ROUTES,
+  OBJECTS_ROUTE,
+  ...CATALOGUE_ROUTES,
+  VIM_STATUS_ROUTE,
   ...RELEASE_ROUTES,
   ...IMPORT_ROUTES,
   ...HOLD_ROUTES,

@@ -5,7 +5,9 @@ import {
   answerCapabilities,
   answerDiffs,
   answerExaminations,
+  answerFlavours,
   answerInspections,
+  answerObjects,
   answerPreviews,
   answerRevisions,
   answerSnapshotDeletions,
@@ -32,10 +34,12 @@ import { adopt } from './adopt.js';
 import { checkVim, examineRelease, orRefusal, preview, readCapabilities } from './answers.js';
 import { readDiff } from './drift.js';
 import { consumeNotifications, createDrivers } from './drivers.js';
+import { readFlavours } from './flavours.js';
 import { hostModels } from './follow/follower.js';
 import { Inspector } from './inspection.js';
 import { grantingIn } from './nfvo/seek-grant.js';
 import { startNotifier } from './notify/notifier.js';
+import { readObjects } from './object-tree.js';
 import { loadRetryPolicy } from './retry/policy.js';
 import { readRevision } from './revisions.js';
 import { Runner } from './runner/runner.js';
@@ -88,6 +92,12 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
     ),
     answerSnapshotDeletions(channel, (id, signal) =>
       orRefusal(signal, () => deleteSnapshotData(planning, id, signal)),
+    ),
+    answerObjects(channel, (id, signal) =>
+      orRefusal(signal, () => readObjects(planning, id, signal)),
+    ),
+    answerFlavours(channel, (asked, signal) =>
+      orRefusal(signal, () => readFlavours(planning, asked)),
     ),
     answerInspections(channel, (request, signal) => inspector.answer(request, signal)),
     consumeNotifications(settings, feeds),

@@ -85,15 +85,9 @@ test('a heal names the Pod that it replaces, and spares the other', async () => 
 test('drift shows as it happens, and a heal ends it', async () => {
   const { id, namespace } = await runningCnf(gybe.nfvo, [WEB]);
   const tab = await open(`fleet/${id}`);
-  await shows(tab.card('VDUs'), '1 of 1 ready');
+  await shows(tab.card('Objects'), '1 of 1 ready');
   await kube.delete(`/apis/apps/v1/namespaces/${namespace}/deployments/web`);
-  await shows(
-    tab.main,
-    'The VIM has drifted',
-    'Active alarms',
-    'Degraded (Deleted)',
-    '0 of 1 ready',
-  );
+  await shows(tab.main, 'The VIM has drifted', 'Active alarms', 'Degraded (Deleted)');
   await tab.button('Heal').click();
   await shows(tab.dialog, `Create Deployment ${namespace}/web`);
   await tab.confirm('Heal');

@@ -7,7 +7,12 @@ import { fillFleet, LARGE_FLEET } from './fleet.js';
 
 const RUNS = 15;
 /** What one tab on the fleet's page asks for, every two seconds. */
-const POLLS = ['overview', 'overview/instances', 'overview/operations?limit=5'];
+const POLLS = [
+  'overview',
+  'overview/groups?limit=8',
+  'overview/instances?sort=standing',
+  'overview/operations?limit=5',
+];
 
 const mode = MODES.find((one) => one === (process.argv[2] ?? 'serve'));
 if (!mode) throw new Error(`The mode is one of ${MODES.join(', ')}.`);
@@ -21,13 +26,14 @@ async function report(what: string, measure: () => Promise<number>): Promise<voi
   );
 }
 
-/** Runs `script` in the page, and gives its clock before that and on the frame that has `text`. */
-function untilShown(page: Page, text: string, script = '') {
+/** Runs `script` in the page, and gives its clock before that and on the frame that has `texts`. */
+function untilShown(page: Page, texts: string[], script = '') {
   return page.evaluate<{ start: number; end: number }>(`(async () => {
+    const main = () => document.querySelector('main');
     const start = performance.now();
     ${script};
     do await new Promise(requestAnimationFrame);
-    while (!document.querySelector('main')?.textContent.includes('${text}'));
+    while (!${JSON.stringify(texts)}.every((text) => main()?.textContent.includes(text)));
     return { start, end: performance.now() };
   })()`);
 }
@@ -40,21 +46,26 @@ try {
   await report('Open, with no cache', async () => {
     const fresh = await browser.newPage();
     await fresh.goto(url, { waitUntil: 'commit' });
-    const { end } = await untilShown(fresh, 'site-0048');
+    const { end } = await untilShown(fresh, ['site-4950', '1 degraded']);
     await fresh.close();
     return end;
   });
 
   const page = await browser.newPage();
   await page.goto(url);
-  const visit = (query: string, text: string) => async () => {
-    await untilShown(page, 'site-0001', "location.hash = '#/fleet'");
-    const { start, end } = await untilShown(page, text, `location.hash = '#/fleet?${query}'`);
-    return end - start;
-  };
+  const visit =
+    (query: string, ...texts: string[]) =>
+    async () => {
+      await untilShown(page, ['site-0150', 'vim-01'], "location.hash = '#/fleet'");
+      const { start, end } = await untilShown(page, texts, `location.hash = '#/fleet?${query}'`);
+      return end - start;
+    };
   await report('Search', visit('search=e-7777', 'site-7777'));
-  await report('Filter by condition', visit('condition=attention', 'site-4800'));
-  await report('The last page', visit(`offset=${LARGE_FLEET - 49}`, 'site-9950'));
+  await report('Filter by condition', visit('condition=drifting', 'site-4800'));
+  await report('Filter by VIM', visit('vim=vim-42', 'site-4201'));
+  await report('Filter by label', visit('selector=rack=7', 'site-0017'));
+  await report('Group by label', visit('group=rack', 'rack=0'));
+  await report('The last page', visit(`offset=${LARGE_FLEET - 49}`, 'site-9999'));
   await page.close();
 
   await report('One round of polling', async () => {

@@ -1,7 +1,9 @@
 import { SANDBOX_VIM_TYPE, type OperationState, type VnfInstance } from '@gybe/sol-models';
+import { eventually } from '@gybe/test-kit';
 import { buildPackage, workload } from '../testing/cnf.js';
 import type { Deployment } from '../testing/deployment.js';
 import { INSTANCES, type Nfvo } from '../testing/nfvo.js';
+import { label } from '../testing/rollouts.js';
 
 export const LARGE_FLEET = 10_000;
 
@@ -31,11 +33,16 @@ export async function breakSandbox(nfvo: Nfvo, id: string): Promise<void> {
 
 /**
  * Adds `site-0000` to `site-9999` to the database, as copies of one real instance with its
- * operation and its VNFCs' locations. No conductor follows them. One in a hundred is drifting.
+ * operation, its health and its VNFCs' locations. No conductor follows them. Each hundred is on a VIM
+ * of its own, and of those one is drifting and one is Degraded. The label `rack` has ten values.
  * Gybe is restarted.
  */
 export async function fillFleet(gybe: Deployment): Promise<void> {
   const { id, operationId } = await sandboxed(gybe.nfvo, 'original');
+  await label(gybe.nfvo, id, { rack: 'original' });
+  await eventually(async () =>
+    (await gybe.sql(`SELECT id FROM health WHERE id = '${id}' AND state = 'Healthy'`)).at(0),
+  );
   // SQLite takes one writer at a time.
   await gybe.stop();
   const digits = `(${[0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => `SELECT ${n} AS n`).join(' UNION ')})`;
@@ -55,7 +62,18 @@ export async function fillFleet(gybe: Deployment): Promise<void> {
   }
 
   const document = `REPLACE(${renumbered}, 'original', ${name})`;
-  await copy('instances', `id = '${id}'`, { id: newId, name, document, vimKey: 'NULL' });
+  await copy('instances', `id = '${id}'`, {
+    id: newId,
+    name,
+    document,
+    vimKey: 'NULL',
+    registeredVimId: "CONCAT('vim-', SUBSTR(n, 1, 2))",
+  });
+  await copy('instance_labels', `ownerId = '${id}'`, { ownerId: newId, value: 'SUBSTR(n, 4, 1)' });
+  await copy('health', `id = '${id}'`, {
+    ...{ id: newId, vimKey: "''", reviewAt: 'NULL' },
+    state: "CASE WHEN n LIKE '%50' THEN 'Degraded' ELSE 'Healthy' END",
+  });
   await copy('operations', `id = '${operationId}'`, { id: newId, instanceId: newId, document });
   await copy('vnfc_locations', `instanceId = '${id}'`, {
     instanceId: newId,

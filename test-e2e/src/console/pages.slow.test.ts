@@ -110,6 +110,9 @@ const pages = (): [route: string, ...texts: string[]][] => [
   ['measurements', MARKUP, 'Mean CPU usage'],
   [`measurements/${ids.job}`, MARKUP, 'lately 0.4', 'web out by 1'],
   ['packages', 'Test CNF'],
+  [`fleet/${ids.healthy}?tab=history`, MARKUP, 'Revision 1'],
+  ['rollouts', 'No rollouts'],
+  ['vims', 'Answers'],
 ];
 
 test('the page needs no token, and may load nothing from elsewhere', async () => {
@@ -230,12 +233,12 @@ test('the keyboard alone finds an instance and scales it', async () => {
   await keyboard.press('/');
   await tab.page.locator('input:focus').waitFor();
   await keyboard.type('img');
-  await eventually(async () => (await tab.card('Instances').getByRole('link').count()) === 1);
+  await eventually(async () => (await tab.card('Instances').getByRole('row').count()) === 2);
   await keyboard.press('Tab');
   await keyboard.type('jk');
   await shows(focus, MARKUP);
   await keyboard.press('Enter');
-  await shows(tab.main, 'VDUs');
+  await shows(tab.main, 'Objects');
 
   await tabTo('button:text-is("Scale")');
   await keyboard.press('Enter');
@@ -277,13 +280,15 @@ test('of 10,000 instances, a page at a time is read and drawn', async () => {
   await fillFleet({ ...gybe, nfvo });
   const tab = await openAs('reader', 'fleet?search=site-');
   const list = tab.card('Instances');
-  await shows(list, 'site-0049', '1–50 of 10,000');
-  expect(await list.getByRole('link').count()).toBe(50);
-  await tab.button('Next').click();
-  await shows(list, 'site-0050', '51–100 of 10,000');
-  await tab.main.getByRole('link', { name: 'Drifting' }).click();
+  const names = list.getByRole('table').getByRole('link');
+  await shows(list, 'site-4950 rack=0 Degraded', '1–50 of 10,000');
+  expect(await names.count()).toBe(50);
+  await shows(tab.card('Where'), '1 degraded, 1 drifting, 98 healthy', '1–8 of 100');
+  await tab.button('Next', list).click();
+  await shows(list, 'site-5050', '51–100 of 10,000');
+  await tab.main.getByRole('link', { name: '100 Drifting' }).click();
   await shows(list, 'site-4900', '1–50 of 100');
   await tab.main.getByRole('searchbox').fill('site-99');
   await shows(list, 'site-9900');
-  expect(await list.getByRole('link').count()).toBe(1);
+  expect(await names.count()).toBe(1);
 });

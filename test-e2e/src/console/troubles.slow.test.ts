@@ -59,7 +59,9 @@ test('a half-made change shows on its instance, with the way back', async () => 
      FROM revisions WHERE instanceId = '${id}' RETURNING number`,
   );
   const tab = await open(`fleet/${id}`);
-  await shows(tab.main, 'Half-made change', 'revision 2 is half made', `gybe rollback ${id}`);
+  await shows(tab.main, 'Half-made change', 'revision 2 is half made', 'Roll it back');
+  await tab.main.getByRole('link', { name: 'Roll it back' }).click();
+  await shows(tab.row('Revision 1'), 'Deployed', 'Roll back');
 });
 
 test("a job's page says why its queries bring nothing", async () => {

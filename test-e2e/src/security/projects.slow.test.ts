@@ -94,8 +94,10 @@ describe.each(MODES)('projects and roles, in %s mode', (mode) => {
     expect(files).toHaveLength(3);
     expect(await exceptionsTo(403, 'reader', files)).toEqual([]);
     expect(await exceptionsTo(200, 'operator', files)).toEqual([]);
-    // Values and diffs may hold secrets too.
-    const guarded = reads.filter(({ route }) => /\/vnf_instances\/.*\/(values|diff)/.test(route));
+    // Values and diffs may hold secrets too, and flavours are read from a package's files.
+    const guarded = reads.filter(({ route }) =>
+      /\/vnf_instances\/.*\/(values|diff)|flavours$/.test(route),
+    );
     expect(await exceptionsTo(403, 'reader', guarded)).toEqual([]);
     const others = reads.filter((one) => !files.includes(one) && !guarded.includes(one));
     expect(await exceptionsTo(200, 'reader', others)).toEqual([]);

@@ -15,6 +15,7 @@ import {
 } from '../kubernetes/api/client.js';
 import { ClusterPool, type ClusterPoolOptions } from '../kubernetes/api/cluster-pool.js';
 import { createKubernetesDriver, runStep, undoStep } from '../kubernetes/driver.js';
+import { readObjectTree } from '../kubernetes/object-tree.js';
 import { footprintOf } from '../kubernetes/observe.js';
 import { planOperate } from '../kubernetes/operations/operate.js';
 import { withSurplusNamed } from '../kubernetes/operations/surplus.js';
@@ -104,6 +105,8 @@ export function createHelmDriver(
 
     observe: async (deployment, context) =>
       observeRelease(deployment, (release) => planContextOf(context, release).kube),
+    readObjects: async (deployment, context) =>
+      readObjectTree(planContextOf(context, releaseOf(deployment)).kube, deployment),
     readDrift: async (request, context) =>
       readReleaseDrift(planContextOf(context, releaseOf(request.deployment)).kube, request),
 

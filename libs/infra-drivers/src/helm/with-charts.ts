@@ -53,6 +53,7 @@ export function withCharts(kubernetes: Driver, helm: Driver): Driver {
         findings: {},
         changes: [],
       },
+    readObjects: helm.readObjects?.bind(helm),
     examineRelease: helm.examineRelease?.bind(helm),
     footprint: helm.footprint?.bind(helm),
   };

@@ -16,6 +16,7 @@ import { readApplied, readInventory } from './inventory.js';
 import { letExpire } from './jobs.js';
 import { NAMESPACES } from './kinds.js';
 import { changesOfStep, desiredStateOf } from './object-changes.js';
+import { readObjectTree } from './object-tree.js';
 import { footprintOf, observe } from './observe.js';
 import { adopt } from './operations/adopt.js';
 import { planInstantiate } from './operations/instantiate.js';
@@ -62,6 +63,7 @@ export function createKubernetesDriver(
     undo: async (step, context) =>
       undoStep(new StepClient(clusters.get(context.vim), context), step),
     observe: async (deployment, context) => observe(readerOf(context), deployment),
+    readObjects: async (deployment, context) => readObjectTree(readerOf(context), deployment),
     async readDrift(request, context) {
       const reader = readerOf(context);
       const applied = request.only?.size === 0 ? [] : await readApplied(reader, request);

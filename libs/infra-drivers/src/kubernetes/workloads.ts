@@ -229,7 +229,11 @@ export function explainBlocker(pod: Pod): string {
   return `its OrderedReady policy waits for Pod ${pod.metadata.name}: ${describeState(pod)}`;
 }
 
-interface KubeEvent extends KubeObject {
+export interface KubeEvent extends KubeObject {
+  involvedObject?: { uid?: string };
+  count?: number;
+  /** An event that was sent to `events.k8s.io` counts its repeats here. */
+  series?: { count?: number; lastObservedTime?: string };
   type?: string;
   reason?: string;
   message?: string;

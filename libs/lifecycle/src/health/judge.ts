@@ -39,6 +39,11 @@ export function judgeHealth(assessment: Assessment, context: HealthContext): Hea
   return new Judgement(context).of(assessment);
 }
 
+/** Judges one object, of which there is no earlier verdict. */
+export function judgeFinding(finding: Finding, context: HealthContext): HealthStatus {
+  return new Judgement(context).statusOf(finding);
+}
+
 /** A status with the name of its subject, which a whole puts before the message of its part. */
 type Part = HealthStatus & { id?: string };
 
@@ -54,8 +59,8 @@ class Judgement {
     const vdus = found.vdus.map((vdu) => this.#ofVdu(this.#withRecorded(vdu), oldVdus.get(vdu.id)));
     const objects = found.objects.map(({ id, vnfcs = [], ...own }) => {
       const old = oldObjects.get(id);
-      const pods = vnfcs.map((pod) => ({ id: pod.id, ...this.#statusOf(pod) }));
-      return { id, ...dated(worstOf(this.#statusOf(own, old), pods), old) };
+      const pods = vnfcs.map((pod) => ({ id: pod.id, ...this.statusOf(pod) }));
+      return { id, ...dated(worstOf(this.statusOf(own, old), pods), old) };
     });
     const own: Finding = blindSpot
       ? { state: 'Unknown', ...blindSpot }
@@ -80,19 +85,19 @@ class Judgement {
   #ofVdu({ id, desired, vnfcs: found, ...own }: VduFinding, old: VduHealth | undefined): VduHealth {
     const oldVnfcs = byId(old?.vnfcs);
     const vnfcs = found.map((vnfc) => this.#ofVnfc(vnfc, oldVnfcs.get(vnfc.id)));
-    const status = dated(worstOf(this.#statusOf(own, old), vnfcs), old);
+    const status = dated(worstOf(this.statusOf(own, old), vnfcs), old);
     return { id, ...status, ready: found.filter(({ isReady }) => isReady).length, desired, vnfcs };
   }
 
   #ofVnfc(finding: VnfcFinding, old: HealthStatus | undefined) {
     const { id, uid, fault, restarts } = finding;
-    const status = dated(this.#statusOf(finding, old), old);
+    const status = dated(this.statusOf(finding, old), old);
     if (status.state === 'Degraded' && fault && uid) this.#faults.push({ name: id, uid, fault });
     return { id, ...status, restarts };
   }
 
   /** Applies to a finding what was asked of the instance, and the time that has passed. */
-  #statusOf(finding: Finding, old?: HealthStatus): HealthStatus {
+  statusOf(finding: Finding, old?: HealthStatus): HealthStatus {
     const { now, isStopped, operation } = this.context;
     const { isAbsent, recoversAt, timeoutMs, reason } = finding;
     if (isAbsent && isStopped) return statusAt(now, { state: 'Healthy', reason: 'Stopped' });

@@ -34,7 +34,7 @@ const SHOWN_CHANGES = 10;
  * only its own project. A refusal is a `Problem`.
  */
 export async function createRollout(tx: Transaction, request: RolloutRequest): Promise<RolloutRow> {
-  const { selector, change, overrides = [], webhook, ...stated } = request;
+  const { selector = '', vnfInstanceIds, change, overrides = [], webhook, ...stated } = request;
   const policy = { ...DEFAULT_ROLLOUT_POLICY, ...stated };
   policy.windows.forEach(parseWindow);
   policy.conditions.forEach(parseCondition);
@@ -45,7 +45,7 @@ export async function createRollout(tx: Transaction, request: RolloutRequest): P
   const overridden = new Map(
     overrides.flatMap(({ vnfInstanceIds }, index) => vnfInstanceIds.map((each) => [each, index])),
   );
-  const sites = (await findMatches(tx, selector)).map((match, position): SiteRow => {
+  const sites = (await findMatches(tx, request)).map((match, position): SiteRow => {
     const changeIndex = overridden.get(match.id) ?? overrides.length;
     const { vnfdId = match.vnfdId, reason, ...rest } = changes[changeIndex] ?? lacksChange(match);
     const isUnchanged = vnfdId === match.vnfdId && isEmpty(rest);
@@ -100,8 +100,12 @@ async function checkChanges(tx: Transaction, changes: RolloutChange[]): Promise<
 }
 
 /** Finds the running instances that match, in the order of their names, and then of their age. */
-async function findMatches(tx: Transaction, text: string) {
-  const query = { selector: parseLabelSelector(text), limit: MAX_SITES + 1 };
+async function findMatches(tx: Transaction, { selector: text, vnfInstanceIds }: RolloutRequest) {
+  if (text === undefined && !vnfInstanceIds) {
+    throw new Problem(400, "The request needs 'selector' or 'vnfInstanceIds'.");
+  }
+  const selector = text === undefined ? undefined : parseLabelSelector(text);
+  const query = { selector, ids: vnfInstanceIds, limit: MAX_SITES + 1 };
   const labelled = await listLabelled(tx, 'instances', query);
   if (labelled.length > MAX_SITES) {
     throw new Problem(422, `The selector matches more than ${MAX_SITES} instances. Narrow it.`);
@@ -113,7 +117,11 @@ async function findMatches(tx: Transaction, text: string) {
     const isRunning = instance?.instantiationState === 'INSTANTIATED';
     return isRunning ? { ...each, vnfdId: instance.vnfdId } : [];
   });
-  if (matches.length === 0) throw new Problem(422, `No running instance matches ${text}.`);
+  const lacking = vnfInstanceIds?.find((id) => !matches.some((match) => match.id === id));
+  if (lacking !== undefined && text === undefined) {
+    throw new Problem(422, `${lacking} is no running instance of project ${projectOf(tx)}.`);
+  }
+  if (matches.length === 0) throw new Problem(422, `No running instance matches ${text ?? ''}.`);
   const names = new Intl.Collator('en', { numeric: true });
   return matches.sort((a, b) => names.compare(a.name ?? '', b.name ?? ''));
 }

@@ -104,7 +104,9 @@ const RolloutWebhook = Fields({
 export type RolloutWebhook = Static<typeof RolloutWebhook>;
 
 export const RolloutRequest = Fields({
-  selector: Type.String(),
+  /** One of these two must name the sites. With both, a site must match both. */
+  selector: Optional(Type.String()),
+  vnfInstanceIds: Optional(Type.Array(Identifier, { minItems: 1, maxItems: 200 })),
   change: Optional(RolloutChange),
   /** These sites get another change, as when each has a package with bounds of its own. */
   overrides: Optional(
@@ -119,6 +121,7 @@ export const RolloutRequest = Fields({
 export type RolloutRequest = Static<typeof RolloutRequest>;
 
 export const RolloutSpec = Fields({
+  /** This is empty if the sites were named by their ids alone. */
   selector: Type.String(),
   /** These are shown as an operation's `operationParams` are, without any values. */
   changes: Type.Array(KeyValuePairs),
@@ -130,6 +133,11 @@ export const RolloutSpec = Fields({
 });
 export type RolloutSpec = Static<typeof RolloutSpec>;
 
+const SiteCounts = Type.Unsafe<Partial<Record<SiteState, number>>>({
+  type: 'object',
+  additionalProperties: Type.Integer(),
+});
+
 export const Rollout = Fields({
   id: Type.String(),
   state: OneOf(ROLLOUT_STATES),
@@ -139,11 +147,11 @@ export const Rollout = Fields({
   /** The first wave is 1. */
   wave: Type.Integer(),
   /** These count its sites by their state. */
-  sites: Type.Unsafe<Partial<Record<SiteState, number>>>({
-    type: 'object',
-    additionalProperties: Type.Integer(),
-  }),
+  sites: SiteCounts,
+  /** These do the same for each wave. A site belongs to one once its change has begun. */
+  sitesByWave: Type.Array(SiteCounts),
   ...RolloutSpec.properties,
+  project: Type.String(),
   requestedBy: Type.String(),
   createdAt: Time,
   endedAt: Optional(Time),
@@ -161,6 +169,8 @@ export const RolloutSite = Fields({
   failure: Optional(Type.String()),
   /** This is set if it was Degraded before the change, which is then not blamed for its health. */
   unhealthyBefore: Optional(Type.String()),
+  /** A spell in which it is not seen Healthy moves this on. */
+  soakEndsAt: Optional(Time),
   /** A rollback takes it back to this revision. */
   from: Optional(Version),
   operationId: Optional(Type.String()),

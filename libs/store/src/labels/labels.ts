@@ -91,19 +91,23 @@ export function keepToSelector(
   selector: LabelSelector = [],
 ): void {
   for (const [index, { key, operator, values }] of selector.entries()) {
-    const valueIn = (table: LabelOwner, idColumn: string) =>
-      `(SELECT label.value FROM ${TABLES[table].options.name} label
-        WHERE label.ownerId = ${query.alias}.${idColumn} AND label.name = :labelKey${index})`;
-    const sources = [valueIn(owner, 'id')];
-    if (owner === 'instances') sources.push(valueIn('vims', 'registeredVimId'));
     // No label can have this value, so it stands for an absent one.
-    const value = `COALESCE(${sources.join()}, '!')`;
+    const value = `COALESCE(${labelValueIn(query, owner, `labelKey${index}`)}, '!')`;
     const isNegated = operator === 'notin' || operator === 'exists';
     query.andWhere(`${value} ${isNegated ? 'NOT IN' : 'IN'} (:...labelValues${index})`, {
       [`labelKey${index}`]: key,
       [`labelValues${index}`]: values.length > 0 ? values : ['!'],
     });
   }
+}
+
+/** The SQL for a row's value of the label whose key is in the query's `parameter`. */
+export function labelValueIn({ alias }: { alias: string }, owner: LabelOwner, parameter: string) {
+  const valueIn = (table: LabelOwner, idColumn: string) =>
+    `(SELECT label.value FROM ${TABLES[table].options.name} label
+      WHERE label.ownerId = ${alias}.${idColumn} AND label.name = :${parameter})`;
+  const own = valueIn(owner, 'id');
+  return owner === 'vims' ? own : `COALESCE(${own}, ${valueIn('vims', 'registeredVimId')})`;
 }
 
 /** Replaces all the owner's own labels. The caller holds the lock of its row. */

@@ -18,7 +18,7 @@ import type { Session } from '../database/session.js';
 import { Instances, type InstanceRow } from '../instances/instance-row.js';
 import { Pauses } from '../alerts/automation.js';
 import { Drifts } from '../following/drifts.js';
-import { Healths } from '../following/health.js';
+import { countByHealth, Healths } from '../following/health.js';
 import { keepToSelector } from '../labels/labels.js';
 import { Revisions } from '../instances/revisions.js';
 import { Operations } from '../operations/operation-row.js';
@@ -60,6 +60,15 @@ const IDS_IN: Record<Condition, IdQuery[]> = {
 
 export const CONDITIONS = Object.keys(IDS_IN) as Condition[];
 
+/** The SQL that tests the row `instance` for a condition. */
+export function isInCondition(manager: EntityManager, condition: Condition): string {
+  const union = IDS_IN[condition].map((select) => select(manager).getQuery()).join(' UNION ');
+  return `instance.id IN (SELECT id FROM (${union}) chosen)`;
+}
+
+/** The SQL for the id of the VIM of the row `instance`. */
+export const VIM_OF_INSTANCE = 'COALESCE(instance.registeredVimId, instance.vimKey)';
+
 export interface Selection {
   /** None means all. */
   ids?: string[];
@@ -69,18 +78,17 @@ export interface Selection {
   /** The start of an id, or in any case part of a name, of `namespace/pod` or of a server's id. */
   search?: string;
   selector?: LabelSelector;
+  vim?: string;
+  project?: string;
 }
 
 /** Starts a query for the instances that match, as far as the actor may see them. */
 export function selectInstances(session: Session, selection: Selection) {
-  const { ids = [], condition, health = [], search, selector } = selection;
+  const { ids = [], condition, health = [], search, selector, vim, project } = selection;
   const query = session.manager.createQueryBuilder(Instances, 'instance');
-  if (condition) {
-    const union = IDS_IN[condition]
-      .map((select) => select(session.manager).getQuery())
-      .join(' UNION ');
-    query.andWhere(`instance.id IN (SELECT id FROM (${union}) chosen)`);
-  }
+  if (condition) query.andWhere(isInCondition(session.manager, condition));
+  if (vim) query.andWhere(`${VIM_OF_INSTANCE} = :vim`, { vim });
+  if (project) query.andWhere('instance.project = :ofProject', { ofProject: project });
   if (health.length > 0) {
     const rows = idsIn(Healths, 'id')(session.manager).where('row.state IN (:...health)');
     query.andWhere(`instance.id IN (${rows.getQuery()})`, { health });
@@ -136,6 +144,7 @@ export async function countFleet(session: Session): Promise<FleetCounts> {
       }),
       ...inCondition,
     },
+    health: await countByHealth(session),
     waitingAlerts: await manager.countBy(Alerts, {
       dueAt: MoreThanOrEqual(0),
       instanceId: ownerIsVisible(session, 'instances'),

@@ -1,10 +1,10 @@
 import type { JsonObject, VnfPkgInfo } from '@gybe/sol-models';
-import { EntitySchema, In, IsNull } from 'typeorm';
+import { EntitySchema, In, IsNull, MoreThan } from 'typeorm';
 import { projectOf, visibleTo } from '../database/actor.js';
 import { column } from '../database/columns.js';
 import type { Session, Transaction } from '../database/session.js';
 import { Instances } from '../instances/instance-row.js';
-import { documentReader } from '../lists/batches.js';
+import { documentReader, type BatchQuery } from '../lists/batches.js';
 import { PackageFetches } from './fetches.js';
 
 export interface PackageRow {
@@ -65,6 +65,20 @@ export function lockPackage(tx: Transaction, id: string): Promise<PackageRow | n
 }
 
 export const listPackages = documentReader(Packages, { vnfdId: 'vnfdId' });
+
+export async function listCatalogue(session: Session, { after = '', limit }: BatchQuery) {
+  const rows = await session.manager.find(Packages, {
+    select: { id: true, project: true, document: true },
+    where: { id: MoreThan(after), ...visibleTo(session) },
+    order: { id: 'ASC' },
+    take: limit,
+  });
+  const inUse = await packagesInUse(
+    session,
+    rows.map(({ id }) => id),
+  );
+  return rows.map(({ id, project, document }) => ({ project, document, isInUse: inUse.has(id) }));
+}
 
 /**
  * Those of the packages that an instance uses or is moving to. It is one statement, so an instance

@@ -140,6 +140,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
     const troubles = { attention: ailing, failed: ailing, alarmed: ailing, drifting: ailing };
     expect(await get(user, '')).toEqual({
       instances: { total, instantiated, ...troubles, paused: ailing, busy },
+      health: { Healthy: instantiated, Progressing: 0, Unknown: 0, Degraded: 0 },
       waitingAlerts: ailing,
       activeAlarms: 2 * ailing,
       now: expect.any(String),

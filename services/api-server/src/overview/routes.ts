@@ -3,7 +3,6 @@ import {
   ALERT_DECISIONS,
   Fields,
   FleetCounts,
-  HEALTH_STATES,
   OPERATION_STATES,
   OPERATION_TYPES,
   PERCEIVED_SEVERITIES,
@@ -13,7 +12,6 @@ import {
 } from '@gybe/sol-models';
 import {
   ALL_INSTANCES,
-  CONDITIONS,
   countFleet,
   findFleetEntries,
   findHold,
@@ -30,18 +28,9 @@ import {
   type Session,
 } from '@gybe/store';
 import { Optional, Type, type TProperties } from '@sinclair/typebox';
-import {
-  choice,
-  choices,
-  integer,
-  limit,
-  RECENT_QUERY,
-  selector,
-  text,
-  texts,
-  time,
-} from '../routing/query.js';
+import { choice, choices, RECENT_QUERY, texts, time } from '../routing/query.js';
 import { route } from '../routing/route.js';
+import { PAGE, SELECTION, selectionOf } from './selection.js';
 import {
   AlarmSummary,
   AlertSummary,
@@ -116,26 +105,15 @@ export const OVERVIEW_ROUTES = [
       summary: 'Search the fleet',
       role: 'reader',
       query: {
-        id: texts('Only these instances'),
-        search: text(
-          "The start of an id, or part of a name, of `namespace/pod` or of a server's id",
-        ),
-        condition: choice('Only those in this condition', CONDITIONS),
-        selector,
-        health: choices('Only those in these states of health', HEALTH_STATES),
-        sort: choice('By name, as is the default, or with the worst health first', FLEET_ORDERS),
-        offset: integer('How many matches to skip', {
-          minimum: 0,
-          maximum: 2 ** 31 - 1,
-          default: 0,
-        }),
-        limit,
+        ...SELECTION,
+        sort: choice('By name, as is the default, or with the worst first', FLEET_ORDERS),
+        ...PAGE,
       },
       reply: { FleetPage },
     },
-    async ({ query: { id: ids, search, ...rest }, view }) => {
+    async ({ query: { sort, offset, limit, ...selection }, view }) => {
       const { entries, total } = await view.read((session) =>
-        searchFleet(session, { ...rest, ids, search: search?.trim() }),
+        searchFleet(session, { ...selectionOf(selection), sort, offset, limit }),
       );
       return { items: entries.map(summarizeInstance), total };
     },

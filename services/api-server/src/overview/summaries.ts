@@ -5,6 +5,7 @@ import {
   Fields,
   HealthSummary,
   isStopped,
+  MapOf,
   ScaleInfo,
   standingError,
   Time,
@@ -35,6 +36,8 @@ export const InstanceSummary = Fields({
     'instantiationState',
   ]).properties,
   project: Type.String(),
+  vim: Optional(Fields({ id: Type.String(), name: Type.String() })),
+  labels: MapOf(Type.String()),
   isStopped: Type.Boolean(),
   vnfcs: Fields({ started: Type.Integer(), total: Type.Integer() }),
   scaleStatus: Type.Array(Fields({ ...ScaleInfo.properties, maxScaleLevel: Type.Integer() })),
@@ -47,6 +50,8 @@ export const InstanceSummary = Fields({
       intent: Optional(Intent),
     }),
   ),
+  /** Why that operation has failed. */
+  error: Optional(Type.String()),
   revision: Optional(Type.Integer()),
   /** A change to this revision was given up, and nothing has taken it back. */
   halfMadeRevision: Optional(Type.Integer()),
@@ -54,6 +59,8 @@ export const InstanceSummary = Fields({
   pause: Optional(Pause),
   /** How many are not cleared. */
   alarms: Type.Integer(),
+  /** The probable cause of the latest of those. */
+  alarmCause: Optional(Type.String()),
 });
 
 export const OperationSummary = Fields({
@@ -111,6 +118,8 @@ export function summarizeInstance(entry: FleetEntry): Static<typeof InstanceSumm
     vnfProductName,
     vnfSoftwareVersion,
     instantiationState,
+    vim: entry.vim && { id: entry.vim.id, name: entry.vim.name },
+    labels: entry.labels,
     isStopped: isStopped(document),
     vnfcs: {
       started: vnfcInfo.filter(({ vnfcState }) => vnfcState === 'STARTED').length,
@@ -129,11 +138,13 @@ export function summarizeInstance(entry: FleetEntry): Static<typeof InstanceSumm
       intent: intentOf(operation.document),
       operationState: operation.state,
     },
+    error: operation && standingError(operation.document)?.detail,
     revision: entry.revisions.find(({ status }) => status === 'deployed')?.number,
     halfMadeRevision: entry.revisions.findLast(({ status }) => status === 'half-made')?.number,
     drift: drift && { since: toTime(drift.since), findings: drift.findings },
     pause: pause && summarizePause(pause),
     alarms,
+    alarmCause: entry.latestAlarm?.probableCause,
   };
 }
 

@@ -51,7 +51,7 @@ export const ROLLOUT_ROUTES = [
   command(
     'POST /gybe/v1/rollouts',
     {
-      summary: 'Start a rollout over the running instances that a selector matches',
+      summary: 'Start a rollout over the running instances that are named, or match a selector',
       role: 'operator',
       body: { RolloutRequest },
       readBody,
@@ -161,7 +161,7 @@ async function show(session: Session, row: RolloutRow): Promise<Rollout> {
 }
 
 function render(row: RolloutRow, counts: SiteCount[]): Rollout {
-  const { id, state, progress, spec, requestedBy, createdAt, endedAt } = row;
+  const { id, state, progress, spec, project, requestedBy, createdAt, endedAt } = row;
   const own = counts.filter(({ rolloutId }) => rolloutId === id);
   return {
     id,
@@ -170,14 +170,21 @@ function render(row: RolloutRow, counts: SiteCount[]): Rollout {
     waitingFor: progress.waitingFor,
     wave: progress.wave,
     sites: siteCounts(own, SITE_STATES),
+    sitesByWave: spec.waveTotals.map((_, index) =>
+      siteCounts(
+        own.filter(({ wave }) => wave === index + 1),
+        SITE_STATES,
+      ),
+    ),
     ...spec,
+    project,
     requestedBy,
     createdAt: new Date(createdAt).toISOString(),
     endedAt: endedAt === null ? undefined : new Date(endedAt).toISOString(),
   };
 }
 
-function renderSite({ id, name, state, wave, operationId, notes }: SiteRow): RolloutSite {
+function renderSite({ id, name, state, wave, dueAt, operationId, notes }: SiteRow): RolloutSite {
   const { detail, failure, unhealthyBefore, from, revertOperationId } = notes;
   return {
     id,
@@ -187,6 +194,7 @@ function renderSite({ id, name, state, wave, operationId, notes }: SiteRow): Rol
     detail,
     failure,
     unhealthyBefore,
+    soakEndsAt: state === 'soaking' ? new Date(dueAt).toISOString() : undefined,
     from,
     operationId: operationId ?? undefined,
     revertOperationId,

@@ -93,7 +93,7 @@ export function workloadEntry(type: ResourceType, workload: Controller): Cluster
 }
 
 /** Returns `undefined` for a workload that is as an operation would leave it. */
-function healthOfWorkload(type: ResourceType, workload: Controller): Finding | undefined {
+export function healthOfWorkload(type: ResourceType, workload: Controller): Finding | undefined {
   if (readinessOf(type, { mayBeEmpty: true })?.isMet(workload)) return undefined;
   const [creation, progress] = ['ReplicaFailure', 'Progressing'].map((name) =>
     conditionOf(workload, name),
@@ -142,7 +142,7 @@ function commonEntry(kind: string, object: KubeObject): ClusterEntry {
   };
 }
 
-function imagesOf(spec: Pod['spec']): string[] {
+export function imagesOf(spec: Pod['spec']): string[] {
   return (spec?.containers ?? []).flatMap(({ image }) => image ?? []);
 }
 

@@ -1,28 +1,38 @@
 import type { VnfInstance } from '@gybe/sol-models';
 import { useContext } from 'preact/hooks';
-import { Action } from '../actions/action.js';
-import { HealDialog } from '../actions/heal.js';
-import { PauseAction } from '../actions/pause.js';
-import { ScaleDialog } from '../actions/scale.js';
-import { UpdateDialog } from '../actions/update.js';
-import { useLive } from '../api/live.js';
-import { request, type InstanceSummary } from '../api/routes.js';
-import { RecentList } from '../parts/lists.js';
-import { Notice } from '../parts/badge.js';
-import { Card, Facts, Outdated, Page, Unread } from '../parts/page.js';
-import { PauseNote } from '../parts/pause-note.js';
-import { HEALTH_TONES, InstanceBadges, isUnderWay, isUnwell, ScaleLevel } from '../parts/status.js';
-import { Ago } from '../parts/time.js';
-import { path, withQuery } from '../route.js';
-import { Shell } from '../shell/context.js';
-import { AlarmTable } from '../tables/alarms.js';
-import { AlertTable } from '../tables/alerts.js';
-import { OperationTable } from '../tables/operations.js';
-import { deedOf, nameOf } from '../words.js';
-import { Vdus } from './vdus.js';
+import { useLive } from '../../api/live.js';
+import { request, type InstanceSummary } from '../../api/routes.js';
+import { Notice } from '../../parts/badge.js';
+import { SilentSince } from '../../parts/cause.js';
+import { useChoice } from '../../parts/filter.js';
+import { LabelList } from '../../parts/labels.js';
+import { RecentList } from '../../parts/lists.js';
+import { Card, Facts, Outdated, Page, Unread } from '../../parts/page.js';
+import { PauseNote } from '../../parts/pause-note.js';
+import { Prose } from '../../parts/prose.js';
+import {
+  HEALTH_TONES,
+  InstanceBadges,
+  isUnderWay,
+  isUnwell,
+  ScaleLevel,
+} from '../../parts/status.js';
+import { Ago } from '../../parts/time.js';
+import { path, withQuery } from '../../route.js';
+import { Shell } from '../../shell/context.js';
+import { AlarmTable } from '../../tables/alarms.js';
+import { AlertTable } from '../../tables/alerts.js';
+import { OperationTable } from '../../tables/operations.js';
+import { deedOf, nameOf } from '../../words.js';
+import { Actions } from './actions.js';
+import { Drift } from './drift.js';
+import { History } from './history.js';
+import { Objects } from './objects.js';
+import { Values } from './values.js';
 
 const PARENT = { title: 'Fleet', link: '#/fleet' };
 const HISTORY_ROWS = 8;
+const TABS = { history: 'History', values: 'Values' };
 
 interface Shown {
   instance: VnfInstance;
@@ -33,12 +43,14 @@ export function InstanceView({ id }: { id: string }) {
   const record = useLive(request('GET /vnflcm/v2/vnf_instances/{id}', { params: { id } }));
   const status = useLive(request('GET /gybe/v1/overview/instances/{id}', { params: { id } }));
   const isOnHold = useContext(Shell).overview?.heldSince !== undefined;
+  const tab = useChoice('tab', TABS) ?? '';
   const [instance, summary] = [record.data, status.data];
   if (!instance || !summary) {
     return <Unread title="Instance" parent={PARENT} live={record.error ? record : status} />;
   }
-  const obstacle = isOnHold ? 'Gybe is on hold after a restore.' : obstacleOf(summary);
-  const history = { vnfInstanceId: id, limit: HISTORY_ROWS };
+  const obstacle = isOnHold
+    ? 'Gybe is on hold after a restore.'
+    : summary.operation && 'Another operation holds the instance.';
   return (
     <Page
       title={nameOf(instance)}
@@ -50,16 +62,40 @@ export function InstanceView({ id }: { id: string }) {
       <Outdated error={record.error ?? status.error} />
       <HalfMade {...summary} />
       <Troubles {...summary} />
+      <nav class="tabs" aria-label="About the instance">
+        {Object.entries({ '': 'Overview', ...TABS }).map(([name, title]) => (
+          <a href={linkTo(id, name)} aria-current={name === tab ? 'page' : undefined}>
+            {title}
+          </a>
+        ))}
+      </nav>
+      {tab === '' && <Overview instance={instance} summary={summary} obstacle={obstacle} />}
+      {tab === 'history' && <History instance={instance} obstacle={obstacle} />}
+      {tab === 'values' && <Values id={id} />}
+    </Page>
+  );
+}
+
+function linkTo(id: string, tab: string): string {
+  return withQuery(path`#/fleet/${id}`, { tab });
+}
+
+function Overview({ instance, summary, obstacle }: Shown & { obstacle: string | undefined }) {
+  const history = { vnfInstanceId: instance.id, limit: HISTORY_ROWS };
+  return (
+    <>
+      {summary.drift && <Drift instance={instance} drift={summary.drift} obstacle={obstacle} />}
+      <Objects instance={instance} obstacle={obstacle}>
+        {summary.alarms > 0 && (
+          <Card title="Active alarms">
+            <RecentList of="alarms" query={{ ...history, state: 'active' }}>
+              {(rows) => <AlarmTable rows={rows} isOfOne />}
+            </RecentList>
+          </Card>
+        )}
+      </Objects>
       <div class="columns">
         <div>
-          {summary.alarms > 0 && (
-            <Card title="Active alarms">
-              <RecentList of="alarms" query={{ ...history, state: 'active' }}>
-                {(rows) => <AlarmTable rows={rows} isOfOne />}
-              </RecentList>
-            </Card>
-          )}
-          <Vdus instance={instance} obstacle={obstacle} />
           <Card title="Operations">
             <RecentList of="operations" query={history}>
               {(rows) => <OperationTable rows={rows} isOfOne />}
@@ -73,50 +109,21 @@ export function InstanceView({ id }: { id: string }) {
         </div>
         <Aside instance={instance} summary={summary} />
       </div>
-    </Page>
+    </>
   );
-}
-
-function obstacleOf({ operation, instantiationState }: InstanceSummary): string | undefined {
-  if (operation) return 'Another operation holds the instance.';
-  return instantiationState === 'INSTANTIATED' ? undefined : 'It is not instantiated.';
 }
 
 function HalfMade({ id, halfMadeRevision }: InstanceSummary) {
   if (halfMadeRevision === undefined) return null;
   return (
     <Notice tone="bad" title={`The change to revision ${halfMadeRevision} is half made.`}>
-      It was given up, and the VIM may have any part of it. <code>gybe rollback {id}</code> takes it
-      back.
+      It was given up, and the VIM may have any part of it.{' '}
+      <a href={linkTo(id, 'history')}>Roll it back</a>
     </Notice>
   );
 }
 
-function Actions({ instance, summary, obstacle }: Shown & { obstacle: string | undefined }) {
-  const aspects = summary.scaleStatus;
-  return (
-    <>
-      <Action
-        label="Scale"
-        obstacle={obstacle ?? (aspects.length === 0 && 'Its package has no scaling aspect.')}
-        dialog={(props) => <ScaleDialog {...props} instance={instance} aspects={aspects} />}
-      />
-      <Action
-        label="Heal"
-        obstacle={obstacle}
-        dialog={(props) => <HealDialog {...props} instance={instance} />}
-      />
-      <Action
-        label="Update"
-        obstacle={obstacle}
-        dialog={(props) => <UpdateDialog {...props} instance={instance} />}
-      />
-      <PauseAction instance={summary} />
-    </>
-  );
-}
-
-function Troubles({ operation, health, drift, pause }: InstanceSummary) {
+function Troubles({ operation, error, health, vim, pause }: InstanceSummary) {
   const isBusy = operation && isUnderWay(operation);
   return (
     <>
@@ -125,7 +132,7 @@ function Troubles({ operation, health, drift, pause }: InstanceSummary) {
           tone={isBusy ? 'busy' : 'bad'}
           title={`${deedOf(operation)} ${isBusy ? 'is under way' : 'has failed'}.`}
         >
-          No other operation can start until it ends.{' '}
+          <Prose text={error} /> No other operation can start until it ends.{' '}
           <a href={path`#/operations/${operation.id}`}>
             {isBusy ? 'Follow it' : 'Decide what follows'}
           </a>
@@ -133,17 +140,16 @@ function Troubles({ operation, health, drift, pause }: InstanceSummary) {
       )}
       {isUnwell(health) && (
         <Notice tone={HEALTH_TONES[health.state]} title={`Its health is ${health.state}.`}>
-          This began <Ago time={health.since} />. {health.message}
-        </Notice>
-      )}
-      {drift && (
-        <Notice tone="warn" title="The VIM has drifted from the record.">
-          First seen <Ago time={drift.since} />.
-          <ul>
-            {drift.findings.map((finding) => (
-              <li>{finding}</li>
-            ))}
-          </ul>
+          {health.reason === 'Unreachable' ? (
+            <>
+              {vim?.name ?? 'Its VIM'} has <SilentSince time={health.since} />
+            </>
+          ) : (
+            <>
+              This began <Ago time={health.since} />
+            </>
+          )}
+          . {health.message}
         </Notice>
       )}
       {pause && (
@@ -158,8 +164,7 @@ function Troubles({ operation, health, drift, pause }: InstanceSummary) {
 function Aside({ instance, summary }: Shown) {
   const { id, instantiatedVnfInfo: info, vnfConfigurableProperties: properties } = instance;
   const switched = (value: unknown) => (/^true$/i.test(String(value)) ? 'On' : 'Off');
-  const vims = Object.values(instance.vimConnectionInfo ?? {});
-  const endpoints = vims.map((vim) => vim.interfaceInfo?.endpoint ?? vim.vimId);
+  const { vim, labels } = summary;
   const namespace = info?.metadata?.namespace;
   return (
     <div>
@@ -180,12 +185,15 @@ function Aside({ instance, summary }: Shown) {
           facts={{
             Product: `${instance.vnfProductName} ${instance.vnfSoftwareVersion}`,
             Provider: instance.vnfProvider,
+            Revision: summary.revision,
+            Labels: Object.keys(labels).length > 0 && <LabelList labels={labels} />,
             Flavour: info?.flavourId,
             Project: summary.project,
-            VIM: endpoints.filter((one) => typeof one === 'string').join(', '),
+            VIM: vim && <a href={withQuery('#/fleet', { vim: vim.id })}>{vim.name}</a>,
             Namespace: typeof namespace === 'string' && namespace,
             'Heal by alert': switched(properties?.isAutohealEnabled),
             'Scale by alert': switched(properties?.isAutoscaleEnabled),
+            'Sync on drift': switched(properties?.isAutosyncEnabled),
             Id: <code>{id}</code>,
             VNFD: <code>{instance.vnfdId}</code>,
           }}
