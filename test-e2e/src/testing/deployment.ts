@@ -91,6 +91,8 @@ export async function prepare(
 function querySqlite<Row>(file: string, query: string): Promise<Row[]> {
   const database = new Database(file);
   try {
+    // Gybe may be in the middle of a write of its own.
+    database.exec('PRAGMA busy_timeout = 10000');
     return Promise.resolve(database.prepare(query).all() as Row[]);
   } finally {
     database.close();
