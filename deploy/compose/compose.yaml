@@ -133,7 +133,7 @@ services:
     volumes:
       - prometheus:/prometheus
       - ./prometheus:/etc/prometheus:ro
-      - ../prometheus/gybe.rules.yml:/etc/gybe.rules.yml:ro
+      - ../helm/gybe/files/gybe.rules.yml:/etc/gybe.rules.yml:ro
     healthcheck:
       <<: *probe
       test: [CMD, wget, -q, -O, /dev/null, 'http://127.0.0.1:9090/-/ready']

@@ -1,4 +1,5 @@
 export {
+  API_SERVICE_ADDRESS,
   createCertificateAuthority,
   findControlPlane,
   freePort,
@@ -10,7 +11,8 @@ export {
   type KubeObject,
   type Pod,
 } from '@gybe/local-cluster';
-export { BUSYBOX_IMAGE } from './containers/kubelet.js';
+export { buildImage } from './containers/images.js';
+export { BUSYBOX_IMAGE, NODE_ADDRESS } from './containers/kubelet.js';
 export * from './eventually.js';
 export * from './files.js';
 export * from './http-peer.js';

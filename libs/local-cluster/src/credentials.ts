@@ -15,6 +15,9 @@ export interface CertificateAuthority {
   issue(name: string, subject: string): Promise<KeyPair>;
 }
 
+/** That of the Service `kubernetes`, which is the first in the cluster's range. */
+export const API_SERVICE_ADDRESS = '10.96.0.1';
+
 const OPENSSL_CONFIG = `
 [req]
 distinguished_name = subject
@@ -25,7 +28,7 @@ keyUsage = critical, keyCertSign
 [leaf]
 basicConstraints = CA:FALSE
 extendedKeyUsage = serverAuth, clientAuth
-subjectAltName = IP:127.0.0.1, DNS:localhost
+subjectAltName = IP:127.0.0.1, IP:${API_SERVICE_ADDRESS}, DNS:localhost
 `;
 
 function newPrivateKey(): string {

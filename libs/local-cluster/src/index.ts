@@ -1,6 +1,10 @@
 export * from './cleanup.js';
 export * from './control-plane.js';
-export { createCertificateAuthority, type ClusterAccess } from './credentials.js';
+export {
+  API_SERVICE_ADDRESS,
+  createCertificateAuthority,
+  type ClusterAccess,
+} from './credentials.js';
 export { KubeClient, KubeError, type KubeObject } from './kube-client.js';
 export type { Pod } from './pod-status.js';
 export * from './programs.js';

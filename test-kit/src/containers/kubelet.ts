@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import {
+  API_SERVICE_ADDRESS,
   findKubelet,
   KubeClient,
   run,
@@ -10,42 +10,17 @@ import {
   startServer,
   type ClusterAccess,
 } from '@gybe/local-cluster';
-import { unpackDebianPackage } from '../servers/sources.js';
+import { buildImage, ctr, findBusybox, within } from './images.js';
 
-/** The only image that the kubelet has. Among its commands are `sh`, `httpd`, `nc` and `wget`. */
+/** The image that the kubelet starts with. Among its commands are `sh`, `httpd`, `nc` and `wget`. */
 export const BUSYBOX_IMAGE = 'localhost/busybox:1';
 
 /** The image also serves as each Pod's sandbox, which must idle until it is told to stop. */
 const IDLE = ['sh', '-c', 'trap "exit 0" TERM INT; sleep 2147483647 & wait'];
 
-/** Packs a static busybox in `dir` as `docker save` would, and resolves to the archive's path. */
-async function buildImage(dir: string, busybox: string): Promise<string> {
-  const root = join(dir, 'root');
-  for (const name of ['bin', 'etc', 'tmp']) await mkdir(join(root, name), { recursive: true });
-  await chmod(join(root, 'tmp'), 0o1777);
-  await copyFile(busybox, join(root, 'bin/busybox'));
-  for (const applet of (await run(busybox, ['--list'])).stdout.trim().split('\n')) {
-    if (applet !== 'busybox') await symlink('busybox', join(root, 'bin', applet));
-  }
-  await run('tar', ['-C', root, '-cf', 'layer.tar', '.'], { cwd: dir });
-
-  const layer = await readFile(join(dir, 'layer.tar'));
-  const digest = createHash('sha256').update(layer).digest('hex');
-  const config = {
-    os: 'linux',
-    architecture: process.arch === 'x64' ? 'amd64' : process.arch,
-    config: { Env: ['PATH=/bin'], Cmd: IDLE },
-    rootfs: { type: 'layers', diff_ids: [`sha256:${digest}`] },
-  };
-  const manifest = [{ Config: 'config.json', RepoTags: [BUSYBOX_IMAGE], Layers: ['layer.tar'] }];
-  await writeFile(join(dir, 'config.json'), JSON.stringify(config));
-  await writeFile(join(dir, 'manifest.json'), JSON.stringify(manifest));
-  await run('tar', ['-cf', 'image.tar', 'manifest.json', 'config.json', 'layer.tar'], { cwd: dir });
-  return join(dir, 'image.tar');
-}
-
 const NODE = 'kubelet';
-const NODE_ADDRESS = '10.244.0.1';
+/** Pods reach this machine here, and at the address of the Service `kubernetes`. */
+export const NODE_ADDRESS = '10.244.0.1';
 const BRIDGE = 'cni0';
 
 const POD_NETWORK = {
@@ -56,7 +31,12 @@ const POD_NETWORK = {
       type: 'bridge',
       bridge: BRIDGE,
       // There are enough addresses that no Pod of a run gets one that another has had.
-      ipam: { type: 'host-local', subnet: '10.244.0.0/16', gateway: NODE_ADDRESS },
+      ipam: {
+        type: 'host-local',
+        subnet: '10.244.0.0/16',
+        gateway: NODE_ADDRESS,
+        routes: [{ dst: `${API_SERVICE_ADDRESS}/32`, gw: NODE_ADDRESS }],
+      },
     },
   ],
 };
@@ -91,15 +71,10 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
   cni = { bin_dir = "${plugins}", conf_dir = "${networks}" }
 `;
 
-/**
- * Debian's packages are unpacked, not installed: installing `containerd` would start a service,
- * and would remove Docker's own build of it.
- */
 export async function findNodePrograms() {
-  const within = async (name: string, path: string) => join(await unpackDebianPackage(name), path);
   return {
     kubelet: await findKubelet(),
-    busybox: await within('busybox-static', 'bin/busybox'),
+    busybox: await findBusybox(),
     containerdBin: await within('containerd', 'usr/bin'),
     runcBin: await within('runc', 'usr/sbin'),
     networkPlugins: await within('containernetworking-plugins', 'usr/lib/cni'),
@@ -122,6 +97,7 @@ export async function startKubelet(cluster: ClusterAccess): Promise<void> {
   // A bridge would otherwise borrow a port's MAC address, and change it as Pods come and go.
   await ip(`link set ${BRIDGE} address 02:00:00:00:00:01`);
   await ip(`address add ${NODE_ADDRESS}/16 dev ${BRIDGE}`);
+  await ip(`address add ${API_SERVICE_ADDRESS}/32 dev ${BRIDGE}`);
   await ip(`link set ${BRIDGE} up`);
   await startContainerd(dir, programs);
 
@@ -146,7 +122,7 @@ export async function startKubelet(cluster: ClusterAccess): Promise<void> {
 
 async function startContainerd(
   dir: string,
-  { containerdBin, runcBin, networkPlugins, busybox }: Awaited<ReturnType<typeof findNodePrograms>>,
+  { containerdBin, runcBin, networkPlugins }: Awaited<ReturnType<typeof findNodePrograms>>,
 ): Promise<void> {
   const [networks, config] = [join(dir, 'networks'), join(dir, 'containerd.toml')];
   await mkdir(networks);
@@ -157,8 +133,6 @@ async function startContainerd(
     logFile: '/var/log/containerd.log',
     env: { PATH: [containerdBin, runcBin, process.env.PATH].join(delimiter) },
   });
-  const ctr = (...args: string[]) => run(join(containerdBin, 'ctr'), ['-n', 'k8s.io', ...args]);
-  const image = await buildImage(join(dir, 'image'), busybox);
   await containerd.ready(() => ctr('version'));
-  await ctr('images', 'import', image);
+  await buildImage({ name: BUSYBOX_IMAGE, config: { Env: ['PATH=/bin'], Cmd: IDLE } });
 }
