@@ -3,12 +3,14 @@ import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addAuditCommand, addHoldCommands } from './client/commands/administration.js';
 import { addPackageCommands, addVimCommands } from './client/commands/catalog.js';
+import { addContextCommands } from './client/commands/contexts.js';
 import { addApplyCommand } from './client/commands/fleet.js';
 import { addInstanceCommands } from './client/commands/instances.js';
 import { addAutomationCommands, addOperationCommands } from './client/commands/operations.js';
 import { runs, USAGE_OUTPUT, wholeNumber } from './client/commands/options.js';
 import { addRolloutCommands } from './client/commands/rollouts.js';
 import { addSnapshotCommands } from './client/commands/snapshots.js';
+import { addCompletionCommands } from './completion.js';
 import type { DemoOptions } from './demo/demo.js';
 import type { ImportOptions } from './import-tacker/import-tacker.js';
 import { addRulesCommand } from './rules/command.js';
@@ -31,6 +33,8 @@ export function createProgram(): Command {
   addVimCommands(program);
   addRulesCommand(program);
   addAuditCommand(program);
+  addContextCommands(program);
+  addCompletionCommands(program);
 
   program.commandsGroup('Running Gybe:');
   addServerCommands(program);

@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { App } from './shell/app.js';
+import { finishSignIn } from './shell/sign-in.js';
 import './styles/index.css';
 
-render(<App />, document.body);
+void finishSignIn().then(() => render(<App />, document.body));

@@ -7,7 +7,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { SecureContextOptions } from 'node:tls';
 import type { QueryOf, ReplyOf, RequestOf, RouteName } from '@gybe/api-server';
 import { isJsonObject, messageOf, type VnfPkgInfo } from '@gybe/sol-models';
-import axios, { type AxiosInstance, type AxiosRequestConfig, type AxiosResponse } from 'axios';
+import axios, {
+  type AxiosInstance,
+  type AxiosRequestConfig,
+  type AxiosResponse,
+  type RawAxiosRequestHeaders,
+} from 'axios';
 import { adviceOn, NoAnswer, retryWindowMs, Refusal } from './failures.js';
 
 /** Of silence. A write may be an adoption or an onboarding, and a transfer may last longer. */
@@ -20,6 +25,8 @@ interface ClientOptions {
   /** Whom errors name. Gybe serves Tacker's API, so one client does for both. */
   name?: 'Gybe' | 'Tacker';
   headers?: Record<string, string>;
+  /** Gives the bearer token, before each request. */
+  token?: () => Promise<string | undefined>;
   tls?: SecureContextOptions;
   readTimeoutMs?: number;
 }
@@ -37,7 +44,11 @@ type EntryOf<Name extends RouteName> =
 
 const VIM_LIST = 'GET /v1.0/vims';
 
-type Request = AxiosRequestConfig & { method: string; url: string };
+type Request = AxiosRequestConfig & {
+  method: string;
+  url: string;
+  headers?: RawAxiosRequestHeaders;
+};
 
 /**
  * A request is sent again through an outage or a 429, and takes effect once. A "no" is thrown as a
@@ -50,15 +61,17 @@ export class ApiClient {
   /** Hears why a request is being sent again, once for each request. */
   onDelay?: (reason: string) => void;
   readonly #http: AxiosInstance;
+  readonly #token: ClientOptions['token'];
   readonly #readTimeoutMs: number;
   #hasAnswered = false;
 
   constructor(url: string, options: ClientOptions = {}) {
-    const { name = 'Gybe', headers, tls, readTimeoutMs = READ_TIMEOUT_MS } = options;
+    const { name = 'Gybe', headers, token, tls, readTimeoutMs = READ_TIMEOUT_MS } = options;
     if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {
       throw new Error(`${name}'s address must be a URL such as http://127.0.0.1:9890.`);
     }
     this.name = name;
+    this.#token = token;
     this.#readTimeoutMs = readTimeoutMs;
     this.origin = new URL(url).origin;
     this.#http = axios.create({
@@ -208,8 +221,10 @@ export class ApiClient {
 
   async #open(request: Request): Promise<AxiosResponse<Readable>> {
     const timeout = request.method === 'GET' ? this.#readTimeoutMs : WRITE_TIMEOUT_MS;
+    const token = await this.#token?.();
+    const login = token ? { Authorization: `Bearer ${token}` } : {};
     const response = await this.#http
-      .request<Readable>({ timeout, ...request })
+      .request<Readable>({ timeout, ...request, headers: { ...login, ...request.headers } })
       .catch((error: unknown) => this.#noAnswer(error));
     const { status, headers, data } = response;
     const sent = response.request as ClientRequest;
@@ -229,7 +244,7 @@ export class ApiClient {
     const path = request.url.replace(/\?.*/, '');
     const message =
       this.name === 'Gybe' && detail
-        ? `${detail}${status === 401 ? ' Set GYBE_TOKEN to a token that Gybe accepts.' : ''}`
+        ? `${detail}${status === 401 ? ' Set GYBE_TOKEN to a token that Gybe accepts, or use `gybe login`.' : ''}`
         : `${this.name} answered ${path} with ${status}${detail ? `: ${detail}` : '.'}`;
     throw new Refusal(message, status, Number(headers['retry-after']) * 1000 || undefined);
   }

@@ -1,6 +1,7 @@
 import { messageOf, SourceError } from '@gybe/sol-models';
 import type { ApiClient } from './api-client.js';
-import { connect, type ConnectionOptions } from './connection.js';
+import type { ConnectionOptions } from './connection.js';
+import { connect } from './contexts/target.js';
 import { NoAnswer, Refusal } from './failures.js';
 import { printJson, printLines } from './output.js';
 import type { PackageSource } from './packages/local-package.js';

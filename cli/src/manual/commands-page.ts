@@ -23,7 +23,8 @@ that restarts, and a request that it repeats takes effect once.
 ## Common options
 
 Commands that call the API take these options, and read your token from \`GYBE_TOKEN\`. Gybe is
-looked for at \`http://127.0.0.1:9890\`, or on the port in \`GYBE_API_PORT\`.
+looked for at \`--url\`; else at the [context](../how-to/secure.md#sign-people-in) that \`gybe login\` has
+saved; else at \`http://127.0.0.1:9890\`, or on the port in \`GYBE_API_PORT\`.
 `;
 
 const COMMON_OPTIONS = withConnectionOptions(withOutputOptions(new Command())).options;
@@ -31,7 +32,6 @@ const SETTING_FLAGS = new Set(['--config', ...SETTING_NAMES.map(flagOf)]);
 
 /** Renders the command reference. Options that many commands share are listed only once. */
 export async function renderCommandsPage(): Promise<string> {
-  // The default of `--url` depends on the environment, so the introduction explains it instead.
   const common = COMMON_OPTIONS.map((option) =>
     item(option.flags, option.description, env(option)),
   );
@@ -41,7 +41,10 @@ export async function renderCommandsPage(): Promise<string> {
 }
 
 function runnableCommands(parent: Command): Command[] {
-  return parent.commands.flatMap((each) => (each.commands.length ? runnableCommands(each) : each));
+  const shown = parent.commands.filter((each) =>
+    parent.createHelp().visibleCommands(parent).includes(each),
+  );
+  return shown.flatMap((each) => (each.commands.length ? runnableCommands(each) : each));
 }
 
 function renderCommand(command: Command): string {

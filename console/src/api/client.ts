@@ -1,5 +1,6 @@
 import { Observable } from '../observable.js';
 import { replaceRoute } from '../route.js';
+import { currentIdToken, endSession } from './openid.js';
 import type { ApiRequest } from './routes.js';
 
 /** The page is at `console/` under it. A proxy may have put a path before both. */
@@ -33,7 +34,7 @@ export class ApiError extends Error {
   }
 }
 
-/** Kept for this tab only, and never put in a URL or a cookie. */
+/** The one signed in with. Kept for this tab only, and never put in a URL or a cookie. */
 export const token = new Observable(sessionStorage.getItem(TOKEN_KEY));
 
 /** Set while a token must be asked for. `expired`: the API has stopped accepting the last one. */
@@ -62,6 +63,7 @@ function refuseToken(): void {
 }
 
 function forgetToken(why: 'asked' | 'expired'): void {
+  endSession({ isAsked: why === 'asked' });
   sessionStorage.removeItem(TOKEN_KEY);
   token.set(null);
   signedOut.set(why);
@@ -77,7 +79,8 @@ export async function send<Body>(
   request: ApiRequest<Body>,
   bearer = token.value,
 ): Promise<Reply<Body>> {
-  const { response, text } = await exchange(request, bearer).catch(() => {
+  const renewed = bearer === token.value ? await currentIdToken() : undefined;
+  const { response, text } = await exchange(request, renewed ?? bearer).catch(() => {
     throw new ApiError('Gybe did not answer.');
   });
   const { ok, status, headers } = response;

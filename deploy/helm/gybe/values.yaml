@@ -39,8 +39,6 @@ persistence:
   existingClaim: ''
 
 serve:
-  # 0 stops it, for a restore.
-  replicas: 1
   resources:
     requests: { cpu: 250m, memory: 512Mi }
 apiServer:
@@ -55,6 +53,9 @@ alertPlugin:
   replicas: 2
   resources:
     requests: { cpu: 100m, memory: 256Mi }
+
+# Stops Gybe, and runs an idle Pod with its data and credentials, in which to restore a backup.
+maintenance: false
 
 service:
   type: ClusterIP

@@ -73,7 +73,7 @@ export const startApiServer: StartService = async (context) => {
     logger,
     metrics,
     checkReady: () => store.ping(),
-    openRoutes: open.use('/console', consoleFiles()),
+    openRoutes: open.use('/console', consoleFiles(settings)),
     routes: guarded,
     endpoints: endpointsOf(ROUTES),
     guests: { routes: webhooks(context, access), endpoints: WEBHOOK_ENDPOINTS },

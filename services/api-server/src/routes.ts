@@ -1,3 +1,4 @@
+import { SIGN_IN } from './access/sign-in.js';
 import { WHOAMI } from './access/whoami.js';
 import { AUDIT_ROUTE } from './audit/routes.js';
 import { ALERT_ROUTES } from './automation/alerts.js';
@@ -55,6 +56,7 @@ export const ROUTES = [
   ...VERSION_ROUTES,
   // The rest are Gybe's own, under `/gybe/v1`.
   WHOAMI,
+  SIGN_IN,
   AUDIT_ROUTE,
   ...PLAN_ROUTES,
   ...PREVIEW_ROUTES,

@@ -8,14 +8,18 @@ import { launchChromium } from './browser.js';
 export class Tab {
   /** Uncaught errors, breaches of the page's policy, and requests to any other server. */
   readonly mishaps: string[] = [];
+  /** A test that signs in adds its provider. */
+  readonly servers: string[];
 
   constructor(
     readonly page: Page,
     private readonly apiUrl: string,
   ) {
+    this.servers = [apiUrl];
     page.on('pageerror', (error) => this.mishaps.push(String(error)));
     page.on('request', (request) => {
-      if (!request.url().startsWith(`${apiUrl}/`)) this.mishaps.push(request.url());
+      if (!this.servers.some((url) => request.url().startsWith(`${url}/`)))
+        this.mishaps.push(request.url());
     });
     page.on('console', (message) => {
       // Tests ask for refusals on purpose, and Chromium logs each.

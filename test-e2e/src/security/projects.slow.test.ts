@@ -81,6 +81,7 @@ describe.each(MODES)('projects and roles, in %s mode', (mode) => {
   test('only what holds no data is open without a token', async () => {
     expect(await exceptionsTo(401, undefined, routes)).toEqual([
       'GET /: 200',
+      'GET /gybe/v1/sign_in: 200',
       'GET /healthz: 200',
       'GET /readyz: 200',
       'GET /metrics: 200',

@@ -1,10 +1,14 @@
 {{- $name := include "gybe.name" . }}
-{{- range $command, $component := include "gybe.components" . | fromYaml }}
+{{- $isSeparate := not (empty (include "gybe.isSeparate" .)) }}
+{{- $components := include "gybe.components" . | fromYaml }}
+{{- if .Values.maintenance }}
+{{- $components = dict "maintenance" (dict "values" "serve") }}
+{{- end }}
+{{- range $command, $component := $components }}
 {{- $values := get $.Values $component.values }}
 {{- $isServe := eq $command "serve" }}
 {{- $selector := printf "%s\napp.kubernetes.io/component: %s" (include "gybe.selector" $) $command | fromYaml }}
-{{- $probed := dict "port" (first $component.ports) "scheme" (include "gybe.scheme" $ | upper) }}
-{{- $health := merge (dict "path" "/healthz") $probed | toJson }}
+{{- $isAlone := or $isServe $.Values.maintenance }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -12,9 +16,9 @@ metadata:
   name: {{ $name }}{{ if not $isServe }}-{{ $command }}{{ end }}
   labels: {{- include "gybe.labels" $ | nindent 4 }}
 spec:
-  replicas: {{ $values.replicas }}
+  replicas: {{ ternary 1 $values.replicas $isAlone }}
   selector: { matchLabels: {{ toJson $selector }} }
-  {{- if $isServe }}
+  {{- if $isAlone }}
   # SQLite has one writer.
   strategy: { type: Recreate }
   {{- else }}
@@ -29,7 +33,7 @@ spec:
       serviceAccountName: {{ $name }}
       # Only a conductor calls a cluster.
       automountServiceAccountToken: {{ or $isServe (eq $command "conductor") }}
-      {{- if not $isServe }}
+      {{- if not $isAlone }}
       topologySpreadConstraints:
         {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
         - topologyKey: {{ . }}
@@ -41,8 +45,13 @@ spec:
       {{- end }}
       containers:
         - {{- include "gybe.container" $ | nindent 10 }}
-          args: [{{ $command }}]
           env: {{- include "gybe.env" $ | nindent 12 }}
+          {{- if $.Values.maintenance }}
+          command: [sh, -c, 'trap exit TERM; sleep 2147483647 & wait']
+          {{- else }}
+          {{- $probed := dict "port" (first $component.ports) "scheme" (include "gybe.scheme" $ | upper) }}
+          {{- $health := merge (dict "path" "/healthz") $probed | toJson }}
+          args: [{{ $command }}]
           ports:
             {{- range $component.ports }}
             - { name: {{ . }}, containerPort: {{ include "gybe.port" . }} }
@@ -52,6 +61,7 @@ spec:
           # It fails for no outage of the database or the broker, which a restart would not end.
           livenessProbe: { httpGet: {{ $health }}, periodSeconds: 10, timeoutSeconds: 10, failureThreshold: 6 }
           readinessProbe: { httpGet: {{ merge (dict "path" "/readyz") $probed | toJson }}, periodSeconds: 5, timeoutSeconds: 5 }
+          {{- end }}
           {{- if has $command (list "api-server" "alert-plugin") }}
           # A Service goes on sending to a Pod for a moment after its deletion.
           lifecycle: { preStop: { exec: { command: [sleep, '5'] } } }
@@ -68,7 +78,7 @@ spec:
             - {{ toJson . }}
             {{- end }}
       volumes:
-        {{- if and $isServe $.Values.persistence.enabled }}
+        {{- if and (not $isSeparate) $.Values.persistence.enabled }}
         - name: data
           persistentVolumeClaim: { claimName: {{ $.Values.persistence.existingClaim | default $name | quote }} }
         {{- else }}
@@ -82,7 +92,7 @@ spec:
         {{- range $.Values.volumes }}
         - {{ toJson . }}
         {{- end }}
-{{- if not $isServe }}
+{{- if not $isAlone }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -38,7 +38,8 @@ describe('static tokens', () => {
     [{ authTokens: { a: { token: 'short', role: 'admin' } } }, /authTokens\/a\/token.*16/],
     [{ authTokens: { a: { token: TOKEN, role: 'boss' } } }, /authTokens\/a\/role/],
     [{ authTokens: { a: authTokens.nfvo, b: authTokens.nfvo } }, /'b' has the same token as 'a'/],
-    [{ jwtIssuer: 'https://id.example' }, /set all three/],
+    [{ jwtIssuer: 'https://id.example' }, /jwtAudience or oidcClientId/],
+    [{ jwtIssuer: 'id', oidcClientId: 'gybe' }, /must be the URL/],
     [{ tlsClientCaFile: 'ca.pem' }, /need tlsCertificateFile/],
     [{ tlsCertificateFile: 'absent.pem' }, /tlsCertificateFile.*absent.pem/],
   ])('%j stops the start', async (flags, message) => {

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@gybe/sol-models';
 import {
   createRemoteJWKSet,
+  customFetch,
   decodeProtectedHeader,
   errors,
   jwtVerify,
+  type FetchImplementation,
   type JWTPayload,
   type JWTVerifyOptions,
 } from 'jose';
@@ -20,6 +22,16 @@ const FETCH_INTERVAL_MS = 1000;
 
 export class KeysUnavailable extends Error {}
 
+/** Asks the provider where its keys are each time, since it may be away when Gybe starts. */
+function discovering(issuer: string): FetchImplementation {
+  return async (_url, options) => {
+    const { discover } = await import('./openid.js');
+    const { jwks_uri: url } = (await discover({ issuer, clientId: 'gybe' })).serverMetadata();
+    if (!url) throw new Error('The provider names no jwks_uri');
+    return fetch(url, options);
+  };
+}
+
 /** An issuer's key set, which follows a rotation at once and outlasts an outage. */
 export class IssuerKeys {
   readonly #keys: ReturnType<typeof createRemoteJWKSet>;
@@ -29,11 +41,12 @@ export class IssuerKeys {
   #fetch: Promise<boolean> | undefined;
 
   constructor(
-    url: string,
+    source: { jwksUrl: string } | { issuer: string },
     private readonly logger: Logger,
   ) {
     // A key set serves asymmetric algorithms only, so a token cannot choose `none` or a shared key.
-    this.#keys = createRemoteJWKSet(new URL(url), {
+    this.#keys = createRemoteJWKSet(new URL('issuer' in source ? source.issuer : source.jwksUrl), {
+      ...('issuer' in source && { [customFetch]: discovering(source.issuer) }),
       timeoutDuration: PROVIDER_TIMEOUT_MS,
       // jose's own refreshes would fail every token during an outage, and a new key for 30 s.
       cacheMaxAge: Infinity,

@@ -28,12 +28,18 @@ export function namesAnIssuer(token: string): boolean {
 }
 
 export function jwtVerifier(settings: Settings, logger: Logger): Verifier | undefined {
-  const { jwtIssuer: issuer, jwtAudience: audience, jwksUrl } = settings;
-  if (!issuer && !audience && !jwksUrl) return undefined;
-  if (!issuer || !audience || !jwksUrl) {
-    throw new Error('jwtIssuer, jwtAudience and jwksUrl go together: set all three, or none.');
+  const { jwtIssuer: issuer, jwtAudience, oidcClientId, jwksUrl } = settings;
+  const audience = [jwtAudience ?? [], oidcClientId ?? []].flat();
+  if (!issuer && audience.length === 0 && !jwksUrl) return undefined;
+  if (!issuer || audience.length === 0) {
+    throw new Error('To accept JWTs, set jwtIssuer, and jwtAudience or oidcClientId.');
   }
-  const keys = new IssuerKeys(jwksUrl, logger);
+  if ((oidcClientId ?? !jwksUrl) && !/^https?:$/.test(URL.parse(issuer)?.protocol ?? '')) {
+    throw new Error(
+      'jwtIssuer must be the URL of an OpenID provider, unless only jwksUrl is used.',
+    );
+  }
+  const keys = new IssuerKeys(jwksUrl ? { jwksUrl } : { issuer }, logger);
   const terms = {
     issuer,
     audience,

@@ -81,7 +81,7 @@ const PREFIX = 'GYBE_';
 const SETTING_VARIABLES = SETTING_NAMES.map(variableOf);
 
 /** These are not settings, but the command line, Compose and the tests read them. */
-const OTHER_VARIABLES = /^GYBE_(CONFIG|URL|TOKEN|(CA|CERT|KEY)_FILE|IMAGE|TEST_\w+)$/;
+const OTHER_VARIABLES = /^GYBE_(CONFIG|CONTEXT|URL|TOKEN|(CA|CERT|KEY)_FILE|IMAGE|TEST_\w+)$/;
 
 // The kubelet gives a Pod these for each Service in its namespace, such as `gybe-conductor`. See
 // https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/envvars/envvars.go.
