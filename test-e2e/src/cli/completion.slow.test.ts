@@ -26,7 +26,10 @@ afterAll(() => gybe.stop());
 /** What Bash would offer for a Tab at the end of the line. */
 function offered(line: string): string[] {
   const script = `source <(gybe completion bash); COMP_LINE=$1 COMP_POINT=\${#1}; _gybe; echo "\${COMPREPLY[*]}"`;
-  const output = execFileSync('bash', ['-c', script, 'bash', line], { env, encoding: 'utf8' });
+  const output = execFileSync('bash', ['--norc', '-c', script, 'bash', line], {
+    env,
+    encoding: 'utf8',
+  });
   return output.split(/\s+/).filter(Boolean);
 }
 
