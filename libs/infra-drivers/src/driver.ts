@@ -349,6 +349,8 @@ export type StepOutcome =
       done: true;
       /** As a plan's notes do, these join the operation's `warnings`. */
       notes?: string[];
+      /** These are the ids that the VIM has given to a snapshot's resources, by the planned ones. */
+      resourceIds?: Record<string, string>;
     }
   | {
       done: false;

@@ -34,7 +34,7 @@ export * from './revisions/recording.js';
 export { deploymentOf } from './revisions/rollback.js';
 export * from './rollouts/index.js';
 export * from './service.js';
-export { recordPlannedSnapshot } from './snapshots/recording.js';
+export { recordPlannedSnapshot, recordSnapshotResources } from './snapshots/recording.js';
 export * from './snapshots/snapshots.js';
 export * from './stored-package.js';
 export * from './tasks.js';

@@ -2,7 +2,7 @@ import { Problem } from '@gybe/sol-models';
 import { DONE, type Driver, type StepContext, type VimContext } from '../driver.js';
 import { ONLY_A_RELEASE, type PlanRequest } from '../plan-request.js';
 import { changesBetween } from '../unified-diff.js';
-import { withoutValues } from '../vim-failure.js';
+import { VimFailure, withoutValues } from '../vim-failure.js';
 import { adoptStack } from './adopt.js';
 import type { Service } from './api/catalog.js';
 import type { CloudPool } from './api/cloud-pool.js';
@@ -13,6 +13,7 @@ import type {
   OpenStackDeployment,
   OpenStackPlan,
   OpenStackStepData,
+  SavedDisks,
   StackChange,
 } from './plan-data.js';
 import { planConnectivity } from './plan/plan-connectivity.js';
@@ -24,6 +25,16 @@ import { planScale } from './plan/plan-scale.js';
 import { planTerminate } from './plan/plan-terminate.js';
 import { desiredStateOf } from './plan/revisions.js';
 import { Session, StepSession, type OpenStackDriverOptions } from './session.js';
+import { planRevert, refuseIfSnapshotted } from './snapshots/plan-revert.js';
+import {
+  checkCopies,
+  NO_WAY_BACK,
+  releaseVolumes,
+  restoreDisks,
+  revertVolume,
+} from './snapshots/restore.js';
+import { deleteSaved } from './snapshots/storage.js';
+import { copyDisk, copyVolume, dropCopy, planSnapshot } from './snapshots/take.js';
 import { applyStack } from './steps/apply-stack.js';
 import { deleteStack, deleteSuperseded } from './steps/delete.js';
 import { deleteImages, uploadImage } from './steps/images.js';
@@ -73,6 +84,9 @@ export function createOpenStackDriver(options: OpenStackDriverOptions, clouds: C
 
     async plan(request, context) {
       const planned = await plan(sessionOf(context), request);
+      if ('deployment' in request) {
+        await refuseIfSnapshotted(sessionOf(context), request.deployment, planned);
+      }
       const before = 'deployment' in request ? desiredStateOf(request.deployment) : undefined;
       const desired =
         request.operation === 'TERMINATE' ? undefined : desiredStateOf(planned.deployment);
@@ -93,6 +107,8 @@ export function createOpenStackDriver(options: OpenStackDriverOptions, clouds: C
 
     cleanUp: async ({ superseded = [] }, context) =>
       deleteSuperseded(sessionOf(context), superseded),
+
+    deleteSnapshot: async (data, context) => deleteSaved(sessionOf(context), data as SavedDisks),
 
     footprint: (_deployment, vnfcs = []) => footprintOfServers(vnfcs),
 
@@ -117,12 +133,28 @@ function run(session: StepSession, step: OpenStackStepData) {
       return uploadImage(session, step);
     case 'delete-images':
       return deleteImages(session, (id) => !step.keep.includes(id));
+    case 'copy-volume':
+      return copyVolume(session, step);
+    case 'copy-disk':
+      return copyDisk(session, step);
+    case 'check-copies':
+      return checkCopies(session, step.saved);
+    case 'release-volumes':
+      return releaseVolumes(session, step);
+    case 'revert-volume':
+      return revertVolume(session, step);
+    case 'restore-disks':
+      return restoreDisks(session, step);
   }
 }
 
 async function undo(session: StepSession, step: OpenStackStepData) {
   if (step.action === 'upload-image') return deleteImages(session, (id) => id === step.imageId);
   if (step.action === 'set-power') return setPower(session, step.serverId, step.from);
+  if ('sourceId' in step) return dropCopy(session, step);
+  if (['release-volumes', 'revert-volume', 'restore-disks'].includes(step.action)) {
+    throw new VimFailure('permanent', NO_WAY_BACK);
+  }
   if (step.action !== 'apply' || !step.undo) return DONE;
   if (step.undo === 'delete') return deleteStack(session);
   const { to } = step.undo;
@@ -156,13 +188,13 @@ async function plan(
     case 'CHANGE_EXT_CONN':
       return planConnectivity(session, request);
     case 'CHANGE_VNFPKG':
-      return planPackageChange(session, request);
+      return (request.sizes ? planRevert : planPackageChange)(session, request);
     case 'CHANGE_FLAVOUR':
       throw new Problem(422, NO_CHANGE_OF_FLAVOUR);
     case 'OPERATE':
       return planOperate(session, request);
     case 'CREATE_SNAPSHOT':
-      throw new Problem(422, 'On OpenStack, a snapshot needs additionalParams.excludeData.');
+      return planSnapshot(session, request);
     case 'MODIFY_INFO':
       return { steps: [], deployment: request.deployment, notes: [RECORD_ONLY] };
   }

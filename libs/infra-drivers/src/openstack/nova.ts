@@ -12,11 +12,20 @@ export interface Server extends ServerStatus {
   status: string;
   updated: string;
   fault?: { message: string };
-  flavor?: { original_name?: string };
+  flavor?: { original_name?: string; ephemeral?: number };
+  metadata?: Record<string, string | undefined>;
   /** It is empty for a server that boots from a volume. */
   image?: { id: string } | '';
   'OS-EXT-AZ:availability_zone'?: string;
   'os-extended-volumes:volumes_attached'?: { id: string; delete_on_termination: boolean }[];
+}
+
+/** This key of a server's metadata has the id of the snapshot's image that it was rebuilt from. */
+export const RESTORED_IMAGE = 'gybe_restored_image';
+
+/** Returns the ids of the server's volumes. */
+export function attachedTo(server: Server | undefined): string[] {
+  return server?.['os-extended-volumes:volumes_attached']?.map(({ id }) => id) ?? [];
 }
 
 export function serverPath(id: string): string {

@@ -64,6 +64,8 @@ export interface OpenStackDeployment {
   generations?: Generations;
   /** The ids of the volumes that the last change of package kept for its rollback. */
   superseded?: string[];
+  /** If set, some of its volumes have been snapshotted, and may therefore refuse to be deleted. */
+  hasSnapshots?: boolean;
   /**
    * The planned `nfv` parameter. A step may since have moved a VNFC, so zones are read from the
    * live stack.
@@ -153,7 +155,63 @@ export interface DeleteImagesStep {
   keep: string[];
 }
 
+/** This is a server whose own disk a snapshot has, with what tells its successor. */
+export interface SavedServer {
+  vduId: string;
+  serverId: string;
+  index?: number;
+  volumeIds: string[];
+}
+
+/** This is the driver's record of a snapshot. */
+export interface SavedDisks {
+  snapshotId: string;
+  volumes: string[];
+  servers: SavedServer[];
+}
+
+/** Has Cinder snapshot a volume, or Nova make an image of a server. */
+export interface CopyStep {
+  action: 'copy-volume' | 'copy-disk';
+  snapshotId: string;
+  sourceId: string;
+}
+
+export interface CheckCopiesStep {
+  action: 'check-copies';
+  saved: SavedDisks;
+}
+
+/** The steps of one revert share this random `mark`, by which a repeat knows what is done. */
+interface RevertStep {
+  mark: string;
+}
+
+export interface ReleaseVolumesStep extends RevertStep {
+  action: 'release-volumes';
+  volumeIds: string[];
+}
+
+export interface RevertVolumeStep extends RevertStep {
+  action: 'revert-volume';
+  snapshotId: string;
+  volumeId: string;
+}
+
+/** Rebuilds the servers of one VDU, which are looked up when the step runs. */
+export interface RestoreDisksStep extends RevertStep {
+  action: 'restore-disks';
+  snapshotId: string;
+  servers: SavedServer[];
+  layout: Pick<OpenStackDeployment, 'infrastructure' | 'convention'>;
+}
+
 export type OpenStackStepData =
+  | CopyStep
+  | CheckCopiesStep
+  | ReleaseVolumesStep
+  | RevertVolumeStep
+  | RestoreDisksStep
   | ApplyStep
   | DeleteStackStep
   | DeleteServerStep

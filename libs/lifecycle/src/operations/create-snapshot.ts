@@ -40,7 +40,7 @@ export const createSnapshot: Operation<'CREATE_SNAPSHOT'> = {
     const taken = { instance, sizes: sizesOf(before, observation), resources: [] };
     if (excludeData) return { steps: [], outcome: before, snapshot: taken };
 
-    const { steps, notes, deployment, snapshot } = await driver.plan(
+    const { steps, notes, deployment, provisional, snapshot } = await driver.plan(
       {
         operation: 'CREATE_SNAPSHOT',
         deployment: before.deployment,
@@ -53,6 +53,7 @@ export const createSnapshot: Operation<'CREATE_SNAPSHOT'> = {
     return {
       steps,
       notes,
+      provisional,
       outcome: { ...before, deployment },
       snapshot: { ...taken, ...snapshot },
     };

@@ -1,12 +1,14 @@
 import type { SnapshotResource } from '@gybe/infra-drivers';
 import {
   isFinal,
+  rewrite,
   toWireTime,
   vimConnectionIdOf,
   vnfcInfoId,
   type LcmRequest,
   type VnfcSnapshotInfo,
   type VnfInstance,
+  type VnfSnapshotInfo,
 } from '@gybe/sol-models';
 import {
   lockSnapshot,
@@ -105,6 +107,20 @@ function vnfcSnapshotsOf(
       ...(storage.length > 0 && { storageSnapshotResources: storage }),
     };
   });
+}
+
+/** Gives the snapshot's resources the ids that the VIM has chosen, in place of the planned ones. */
+export async function recordSnapshotResources(
+  tx: Transaction,
+  { document: operation }: OperationRow,
+  ids: ReadonlyMap<string, string>,
+): Promise<void> {
+  const row = ids.size > 0 && (await lockSnapshot(tx, operation.vnfSnapshotInfoId ?? ''));
+  if (!row) return;
+  const document = rewrite(row.document, (name, field) =>
+    name === 'resourceId' ? (ids.get(String(field)) ?? field) : field,
+  );
+  await updateSnapshot(tx, row, { document: document as VnfSnapshotInfo });
 }
 
 /** Follows a change of an operation's state. One that was given up leaves its snapshot incomplete. */

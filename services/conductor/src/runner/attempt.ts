@@ -9,7 +9,7 @@ export type Result =
   /** The grant is stored. The step is still due, and has yet to plan. */
   | { type: 'granted' }
   | { type: 'planned'; plan: OperationPlan }
-  | { type: 'done'; notes?: string[] }
+  | { type: 'done'; notes?: string[]; resourceIds?: Record<string, string> }
   | { type: 'recorded'; outcome: DecryptedInstance }
   | {
       type: 'waiting';

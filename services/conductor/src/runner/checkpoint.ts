@@ -1,4 +1,8 @@
-import { recordPlannedRevision, recordPlannedSnapshot } from '@gybe/lifecycle';
+import {
+  recordPlannedRevision,
+  recordPlannedSnapshot,
+  recordSnapshotResources,
+} from '@gybe/lifecycle';
 import { problemDetails, type ProblemDetails } from '@gybe/sol-models';
 import {
   finishSteps,
@@ -64,6 +68,8 @@ export async function checkpoint(
     row,
     done.flatMap(({ result }) => result.notes ?? []),
   );
+  const resourceIds = done.flatMap(({ result }) => Object.entries(result.resourceIds ?? {}));
+  await recordSnapshotResources(tx, row, new Map(resourceIds));
 
   if (cancelMode) {
     const reasons = await reasonsStuck(tx, row, attempts);

@@ -143,7 +143,7 @@ export class StepExecutor {
         };
         const outcome = await driver[step.phase === 'do' ? 'run' : 'undo'](data, stepContext);
         return outcome.done
-          ? { type: 'done', notes: outcome.notes }
+          ? { type: 'done', notes: outcome.notes, resourceIds: outcome.resourceIds }
           : { type: 'waiting', waitingFor: outcome.waitingFor };
       }
       case 'record': {

@@ -1,6 +1,6 @@
 import { ifAllowed } from '../api/failures.js';
 import type { Vnfc } from '../heat/resources.js';
-import { findServer, type Server } from '../nova.js';
+import { attachedTo, findServer, RESTORED_IMAGE, type Server } from '../nova.js';
 import type { OpenStackDeployment } from '../plan-data.js';
 import type { Session } from '../session.js';
 import { indexed, stackSpecOf } from '../template/compose.js';
@@ -125,7 +125,8 @@ async function findOtherFlavour(session: Session, server: Server, asked: string)
 /** A server has its image's id, unless it boots from a volume. A template may give a name. */
 async function findOtherImage(session: Session, server: Server, asked: string) {
   const id = server.image ? server.image.id : undefined;
-  if (id === undefined || id === asked) return undefined;
+  if (id === undefined || id === asked || id === server.metadata?.[RESTORED_IMAGE])
+    return undefined;
   if (UUID.test(asked)) return id;
   const path = `/images/${encodeURIComponent(id)}`;
   const found = await ifAllowed(session.find<{ name?: string }>('image', path, `read image ${id}`));
@@ -145,7 +146,7 @@ async function wasRebuilt(session: Session, { id }: Server) {
 }
 
 async function findLostVolumes(session: Session, { volumes }: Vnfc, server: Server | undefined) {
-  const attached = new Set(server?.['os-extended-volumes:volumes_attached']?.map(({ id }) => id));
+  const attached = new Set(attachedTo(server));
   const lost = volumes
     .filter(({ id }) => id && !attached.has(id))
     .map(async ({ id }) => {

@@ -84,7 +84,7 @@ async function predictChanges({ resources, readLive, target }: Update) {
   };
 }
 
-async function preserveVolumes(session: StepSession, server: Server, staying: string[]) {
+export async function preserveVolumes(session: StepSession, server: Server, staying: string[]) {
   const attached = server['os-extended-volumes:volumes_attached'] ?? [];
   for (const { id, delete_on_termination } of attached) {
     if (!delete_on_termination || !staying.includes(id)) continue;
