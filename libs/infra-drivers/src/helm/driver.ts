@@ -219,6 +219,7 @@ async function undo(context: HelmStepContext, step: HelmStepData): Promise<StepO
       return step.phase === 'undo' ? awaitRelease(kube, step) : DONE;
     case 'change':
     case 'operate':
+    case 'scale':
     case 'take-snapshot':
     case 'try-snapshot':
     case 'replace-claim':
