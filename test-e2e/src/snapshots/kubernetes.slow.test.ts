@@ -120,13 +120,15 @@ describe.each(ENGINES)('%s', (engine) => {
     await nfvo.operate(id, 'scale', { type: 'SCALE_OUT', aspectId: 'db' });
     await csi.write(namespace, 'tuesday');
 
-    const { body: preview } = await nfvo.must<{ changes: Effect[] }>(
+    const { body: preview } = await nfvo.must<Record<'changes' | 'restarts', Effect[]>>(
       'POST',
       `/gybe/v1/vnf_instances/${id}/preview`,
       { operation: 'revert_to_snapshot', params: revert },
     );
     const replaced = preview.changes.filter(({ action }) => action === 'recreate');
     expect(replaced.map(({ name }) => name).sort()).toEqual(['data-db-0', 'files']);
+    const stopped = preview.restarts.filter(({ kind }) => kind !== 'Pod');
+    expect(stopped.map(({ name }) => name).sort()).toEqual(['db', 'web']);
     expect(await csi.read(namespace)).toMatchObject(TUESDAY);
 
     const { warnings } = await nfvo.operate(id, 'revert_to_snapshot', revert);
@@ -161,6 +163,28 @@ describe.each(ENGINES)('%s', (engine) => {
     await nfvo.must('DELETE', `${INSTANCES}/${id}`);
     await nfvo.must('DELETE', `${SNAPSHOTS}/${vnfSnapshotInfoId}`);
     await untilSnapshotsAre(0, namespace);
+  });
+
+  test("a revert moves an autoscaler's minimum back", async () => {
+    const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+    const autoscaler = {
+      apiVersion: 'autoscaling/v2',
+      kind: 'HorizontalPodAutoscaler',
+      metadata: { name: 'web' },
+      spec: { scaleTargetRef, minReplicas: 1, maxReplicas: 5 },
+    };
+    const manifests = [writer('Deployment', 'web', 1, []), autoscaler];
+    const { id, namespace, revert } = await snapshotted(manifests, engine);
+    const path = `/apis/autoscaling/v2/namespaces/${namespace}/horizontalpodautoscalers/web`;
+    await nfvo.operate(id, 'scale', { type: 'SCALE_OUT', aspectId: 'web' });
+    expect(await kube.get(path)).toHaveProperty('spec.minReplicas', 2);
+    await nfvo.operate(id, 'revert_to_snapshot', revert);
+    expect(await kube.get(path)).toHaveProperty('spec.minReplicas', 1);
+    expect(await nfvo.instance(id)).toHaveProperty(
+      'instantiatedVnfInfo.scaleStatus.0.scaleLevel',
+      0,
+    );
+    expect(await nfvo.get(`/gybe/v1/vnf_instances/${id}/diff`)).toMatchObject({ findings: [] });
   });
 
   test('a revert that fails half way is rolled back with the data that it found', async () => {

@@ -64,7 +64,10 @@ export async function withDataReverted<Data, Deployment extends Holder>(
     deployment: stopping,
     state: 'STOPPED',
   });
-  const stops = stop.steps as PlannedStep<OperateStep>[];
+  const stops = (stop.steps as PlannedStep<OperateStep>[]).map((step) => ({
+    ...step,
+    effects: [effect('restart', step.data.ref, 'it is stopped while the data is replaced')],
+  }));
   const covered = byKey(saved.claims);
   const others = storage.claims.flatMap(({ ref }) => (covered.has(keyOf(ref)) ? [] : ref.name));
   const note = `These claims are not in the snapshot, and keep their data: ${listed(others)}.`;
@@ -182,7 +185,6 @@ function startsOf(
     return {
       id: stepId('start', ref),
       summary: `Start ${describe(ref)}`,
-      effects: [effect('restart', ref, "it starts again on the snapshot's data")],
       data: { action: 'operate', ref, selector, manifest, from: to, to: running },
     };
   });
