@@ -37,9 +37,8 @@ async function withNewestCredentials(
 ): Promise<VimConnectionInfo> {
   const registered = registeredVimId && (await findVimConnection(session, registeredVimId));
   const row = instanceId !== null && (await findInstance(session, instanceId));
-  const [own] = Object.values(
-    (row && decryptInstance(session, row).instance.vimConnectionInfo) ?? {},
-  );
+  const vims = row ? decryptInstance(session, row).instance.vimConnectionInfo : undefined;
+  const [own] = Object.values(vims ?? {});
   const isSameVim = own && vimEndpointKey(own) === vimEndpointKey(vim);
   const { interfaceInfo, accessInfo } = registered || (isSameVim ? own : vim);
   return { ...vim, interfaceInfo, accessInfo };

@@ -21,7 +21,7 @@ export function addSnapshotCommands(program: Command): void {
     .option(
       '--exclude-volume <name>',
       'Leave this volume out. May be repeated',
-      (name, earlier: string[] = []) => [...earlier, nonEmpty(name)],
+      (name, earlier?: string[]) => [...(earlier ?? []), nonEmpty(name)],
     )
     .addOption(
       new Option('--exclude-data', 'Take only the revision and the sizes').conflicts([

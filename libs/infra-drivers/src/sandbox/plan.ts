@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Problem, type Effect, type PlannedStep } from '@gybe/sol-models';
-import { ONLY_A_RELEASE, type PlanRequest } from '../plan-request.js';
+import { ONLY_A_RELEASE, type InstantiateRequest, type PlanRequest } from '../plan-request.js';
 
 export interface SandboxVnfc {
   name: string;
@@ -57,9 +57,7 @@ export function planSteps(
       // A sandbox VNFC has no port, no configuration, no image and no data.
       return [];
     case 'CHANGE_VNFPKG': {
-      if (request.sizes) {
-        return planSteps({ ...request, operation: 'CHANGE_FLAVOUR' }, present);
-      }
+      if (request.sizes) return resize(request.vdus, present);
       const kept = new Set(request.vdus.map(({ vdu }) => vdu.id));
       const running = new Set(present.map(({ vduId }) => vduId));
       return [
@@ -69,15 +67,8 @@ export function planSteps(
         ...present.filter(({ vduId }) => !kept.has(vduId)).map(remove),
       ];
     }
-    case 'CHANGE_FLAVOUR': {
-      const counts = new Map(request.vdus.map(({ vdu, count = 1 }) => [vdu.id, count]));
-      const vduIds = new Set([...counts.keys(), ...present.map(({ vduId }) => vduId)]);
-      return [...vduIds].flatMap((id) => {
-        const own = present.filter(({ vduId }) => vduId === id);
-        const count = counts.get(id) ?? 0;
-        return [...createMany(id, count - own.length), ...own.slice(count).map(remove)];
-      });
-    }
+    case 'CHANGE_FLAVOUR':
+      return resize(request.vdus, present);
     case 'OPERATE': {
       const stops = request.state === 'STOPPED';
       return present
@@ -85,6 +76,16 @@ export function planSteps(
         .map((vnfc) => operate(vnfc, stops ? 'stop' : 'start'));
     }
   }
+}
+
+function resize(vdus: InstantiateRequest['vdus'], present: SandboxVnfc[]) {
+  const counts = new Map(vdus.map(({ vdu, count = 1 }) => [vdu.id, count]));
+  const vduIds = new Set([...counts.keys(), ...present.map(({ vduId }) => vduId)]);
+  return [...vduIds].flatMap((id) => {
+    const own = present.filter(({ vduId }) => vduId === id);
+    const count = counts.get(id) ?? 0;
+    return [...createMany(id, count - own.length), ...own.slice(count).map(remove)];
+  });
 }
 
 function operate({ name, vduId }: SandboxVnfc, action: 'start' | 'stop'): PlannedStep<SandboxStep> {
