@@ -37,7 +37,10 @@ beforeAll(async () => {
   peers.push((subscriber = await startPeer(() => ({ status: 204 }))));
   await nfvo.must('POST', '/vnflcm/v2/subscriptions', { callbackUri: subscriber.url });
 });
-afterAll(() => Promise.all([gybe.stop(), kube.close(), ...peers.map((peer) => peer.stop())]));
+afterAll(async () => {
+  kube.close();
+  await Promise.all([gybe, ...peers].map((each) => each.stop()));
+});
 
 const own = (id: string) => `/gybe/v1/vnf_instances/${id}`;
 const patchOf = (properties: JsonObject) => ({
