@@ -19,7 +19,7 @@ export async function notesOnRequest(
     ...listed('Only the first entry of vimConnectionInfo is used, and not', unused),
     ...listed('These fields have an effect only on OpenStack', idleLinks(request, planning.vims)),
     ...listed(
-      'The descriptor does not declare these vnfConfigurableProperties, so they may have no effect',
+      'The descriptor does not declare these vnfConfigurableProperties, so they are only stored',
       await undeclaredIn(request, planning),
     ),
   ];
