@@ -58,7 +58,7 @@ export class CoordinationClient {
     });
   }
 
-  poll(pollUrl: string, signal: AbortSignal): Promise<Answer> {
+  poll(pollUrl: string, signal?: AbortSignal): Promise<Answer> {
     const url = new URL(pollUrl);
     return this.#call({ path: url, signal }, (reply) => {
       if (reply.status === 404) return { type: 'lost' };
@@ -67,10 +67,10 @@ export class CoordinationClient {
   }
 
   /** Resolves to the reason if the action may still be running. A 409 says that it has finished. */
-  async cancel(pollUrl: string, signal: AbortSignal): Promise<string | undefined> {
+  async cancel(pollUrl: string): Promise<string | undefined> {
     const path = new URL(pollUrl);
     path.pathname = path.pathname.replace(/\/?$/, '/cancel');
-    const answer = await this.#call({ method: 'POST', path, signal }, ({ status }) =>
+    const answer = await this.#call({ method: 'POST', path }, ({ status }) =>
       status < 300 || status === 409 ? { type: 'lost' } : undefined,
     );
     return 'reason' in answer ? answer.reason : undefined;

@@ -22,9 +22,9 @@ import type { CoordinationStep, Progress } from './step.js';
 const KEPT_COORDINATIONS = 1000;
 const KEPT_REJECTIONS = 20;
 
-/** How long the end of an operation waits for the other side to confirm a cancellation. */
-const CANCEL_MS = 3000;
-const CANCEL_POLL_MS = 200;
+/** The end of an operation waits only for these few polls to see a cancellation confirmed. */
+const CANCEL_POLLS = 4;
+const CANCEL_POLL_MS = 500;
 
 export interface CoordinatorDependencies {
   store: Store;
@@ -80,7 +80,8 @@ export class Coordinator {
       if (!step.progress?.accepted) continue;
       const { accepted, ...progress } = step.progress;
       const { warning, coordinationResult } = await this.#cancel(step, progress, accepted.pollUrl);
-      const entry = { id: accepted.id, coordinationResult, endTime: toWireTime(Date.now()) };
+      const endTime = toWireTime(Date.now());
+      const entry = { id: accepted.id, coordinationResult, endTime, delay: undefined };
       await this.#commit(row, step, { progress, entry }, warning);
     }
   }
@@ -153,19 +154,11 @@ export class Coordinator {
     });
     const client = this.#clientOf(progress);
     if (!(client instanceof CoordinationClient)) return warn('cannot be called');
-    const signal = AbortSignal.timeout(CANCEL_MS);
-    const unlessLate = <T>(fallback: T) => {
-      return (error: unknown) => {
-        if (signal.aborted) return fallback;
-        throw error;
-      };
-    };
     crashPoint('before:send:cancel-coordination');
-    const reason = await client.cancel(pollUrl, signal).catch(unlessLate('did not answer in time'));
+    const reason = await client.cancel(pollUrl);
     crashPoint('after:send:cancel-coordination');
     if (reason !== undefined) return warn(reason);
-    const result = await awaitResult(client, pollUrl, signal).catch(unlessLate(undefined));
-    return { warning: undefined, coordinationResult: result };
+    return { warning: undefined, coordinationResult: await awaitResult(client, pollUrl) };
   }
 
   #commit(row: StepRow, step: CoordinationStep, next: Advance, warning?: string): Promise<void> {
@@ -183,12 +176,13 @@ export class Coordinator {
   }
 }
 
-async function awaitResult(client: CoordinationClient, pollUrl: string, signal: AbortSignal) {
-  for (;;) {
-    const answer = await client.poll(pollUrl, signal);
+async function awaitResult(client: CoordinationClient, pollUrl: string) {
+  for (let polls = 0; polls < CANCEL_POLLS; polls++) {
+    const answer = await client.poll(pollUrl);
     if (answer.type !== 'running') return answer.type === 'finished' ? answer.result : undefined;
-    await sleep(CANCEL_POLL_MS, undefined, { signal });
+    await sleep(CANCEL_POLL_MS);
   }
+  return undefined;
 }
 
 function recorded(
