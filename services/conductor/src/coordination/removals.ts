@@ -32,6 +32,7 @@ interface Context {
 const REMOVING: Effect['action'][] = ['delete', 'recreate', 'restart'];
 /** The kinds under which drivers name a single VNFC in an effect. */
 const VNFC_KINDS = ['Pod', 'Server', 'Sandbox'];
+const DATA_KINDS = ['PersistentVolumeClaim', 'Volume'];
 
 /**
  * Tells from the effects of a plan's steps which of the VNFCs that the VIM has now each takes away.
@@ -43,9 +44,7 @@ export async function readRemovals(
   { request, planning, driver }: Context,
 ): Promise<Removals> {
   const rolled = new Set<Vnfc>();
-  const takesAll =
-    request.operation === 'TERMINATE' ||
-    (request.operation === 'OPERATE' && request.params.changeStateTo === 'STOPPED');
+  const takesAll = stopsEverything(request, steps);
   const takesAny = takesAll || steps.some((step) => removalsOf(step).length > 0);
   const vnfcs = takesAny ? await readVnfcs(planning) : [];
   if (takesAll || vnfcs.length === 0) {
@@ -62,7 +61,10 @@ export async function readRemovals(
   const isHeal = request.operation === 'HEAL' && !request.params.additionalParams?.sync;
   const outright = new Set<Vnfc>();
   for (const effects of steps.map(removalsOf)) {
-    const isGroup = effects.filter(({ kind }) => kind === 'Server').length > 1;
+    // A revert restores the disks of all its servers at once.
+    const isGroup =
+      request.operation !== 'REVERT_TO_SNAPSHOT' &&
+      effects.filter(({ kind }) => kind === 'Server').length > 1;
     for (const effect of effects) {
       const rolls = !isHeal && effect.action === 'restart' && (effect.kind === 'Pod' || isGroup);
       for (const vnfc of namedBy(effect)) {
@@ -72,6 +74,16 @@ export async function readRemovals(
   }
   for (const vnfc of outright) rolled.delete(vnfc);
   return { removedBy: (step) => removalsOf(step).flatMap(namedBy), rolled };
+}
+
+function stopsEverything({ operation, params }: LcmRequest, steps: PlannedStep[]): boolean {
+  if (operation === 'OPERATE') return params.changeStateTo === 'STOPPED';
+  // Data is brought back while nothing runs.
+  const replacesData = ({ kind, action }: Effect) =>
+    DATA_KINDS.includes(kind) && action !== 'create';
+  if (operation === 'REVERT_TO_SNAPSHOT')
+    return steps.some(({ effects }) => effects?.some(replacesData));
+  return operation === 'TERMINATE';
 }
 
 function removalsOf({ effects = [] }: PlannedStep): Effect[] {

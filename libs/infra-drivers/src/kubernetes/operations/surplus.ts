@@ -99,6 +99,7 @@ function sizeAfter(
   if (request.operation === 'SCALE') {
     return size + (request.changes.find(({ vdu }) => vdu.id === vduId)?.delta ?? 0);
   }
+  if (request.operation === 'CHANGE_VNFPKG' && request.sizes) return request.sizes[vduId];
   if (request.operation !== 'CHANGE_FLAVOUR' && !sizedVdus?.includes(vduId)) return undefined;
   const next = deployment.workloads.find((workload) => workload.vduId === vduId);
   return next && replicasIn(next);
