@@ -279,6 +279,8 @@ describe('using_helm_install_param', () => {
       data: { login: btoa(`a,b/${PASSWORD}`) },
     });
     await expectHealth('Healthy');
+    const tree = JSON.stringify(await nfvo.get(`/gybe/v1/vnf_instances/${id}/objects`));
+    for (const pod of await expectPods('back-db', 'front-web')) expect(tree).toContain(pod);
 
     await operate(id, 'scale', { type: 'SCALE_OUT', aspectId: 'db' });
     const [db1, db2, web] = await expectPods('back-db', 'back-db', 'front-web');

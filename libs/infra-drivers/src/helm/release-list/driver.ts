@@ -1,4 +1,4 @@
-import { namesReleaseList } from '@gybe/sol-models';
+import { namesReleaseList, type FoundTree } from '@gybe/sol-models';
 import type { DriftReport, Driver, Footprint, Observation, VimContext } from '../../driver.js';
 import type { InstantiateRequest, PlanRequest } from '../../plan-request.js';
 import type { HelmDeployment } from '../plan-data.js';
@@ -54,6 +54,14 @@ export function withReleaseLists(helm: Driver, repositories: Repositories): Driv
     async observe(list, context) {
       if (!isReleaseList(list)) return helm.observe(list, context);
       return joinObservations(list, await ofEach(list, (each) => helm.observe(each, context)));
+    },
+
+    async readObjects(record, context) {
+      const records = isReleaseList(record) ? record.releases : [record];
+      const trees = await Promise.all(
+        records.map(async (each) => helm.readObjects?.(each, context)),
+      );
+      return joinTrees(trees.flatMap((tree) => tree ?? []));
     },
 
     async readDesired(request, context) {
@@ -120,6 +128,16 @@ function joinReports(reports: DriftReport[]): DriftReport {
     findings: Object.fromEntries([...findings].map(([key, texts]) => [key, texts.join(' ')])),
     changes: reports.flatMap(({ changes }) => changes),
     ...(reports.some(({ needsRedeployment }) => needsRedeployment) && { needsRedeployment: true }),
+  };
+}
+
+function joinTrees(trees: FoundTree[]): FoundTree {
+  return {
+    objects: trees.flatMap(({ objects }) => objects),
+    events: trees
+      .flatMap(({ events }) => events)
+      .sort((a, b) => b.lastSeenAt.localeCompare(a.lastSeenAt)),
+    notes: [...new Set(trees.flatMap(({ notes }) => notes))],
   };
 }
 
