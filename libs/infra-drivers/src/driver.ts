@@ -15,6 +15,7 @@ import type {
   VnfcResourceInfo,
   VnfcState,
 } from '@gybe/sol-models';
+import type { AccessDriver } from './access-driver.js';
 import type { ObjectRef } from './kubernetes/api/resources.js';
 import type { DesiredState, InstantiateRequest, PlanRequest } from './plan-request.js';
 
@@ -42,6 +43,9 @@ export interface Driver<Data = unknown, Deployment = unknown> {
 
   /** Logs in, and lists the VIM's regions (on Kubernetes, namespaces) if it may. */
   check(vim: VimConnectionInfo, signal: AbortSignal): Promise<{ regions: string[] }>;
+
+  /** A VIM that needs no credentials has none. */
+  readonly access?: AccessDriver;
 
   /** Reads what a chart may ask about the VIM. Only a cluster has that. */
   capabilities?(vim: VimConnectionInfo, signal: AbortSignal): Promise<Capabilities>;

@@ -1,9 +1,11 @@
+export type * from './access-driver.js';
 export * from './driver.js';
 export { ExternalFiles } from './external-files.js';
 export * from './plan-request.js';
 export * from './vim-failure.js';
 export { VimSlots } from './vim-slots.js';
 export { ClusterPool, type ClusterPoolOptions } from './kubernetes/api/cluster-pool.js';
+export { planBootstrap } from './kubernetes/access/bootstrap.js';
 export { podIdentity } from './kubernetes/api/login/in-cluster.js';
 export { createKubernetesDriver } from './kubernetes/driver.js';
 export { withPrometheusRule } from './kubernetes/prometheus-rule.js';

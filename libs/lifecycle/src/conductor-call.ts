@@ -13,6 +13,7 @@ import {
   type ScaleInfo,
   type TackerInstance,
   type VduMatching,
+  type VimAccess,
   type VimConnectionInfo,
 } from '@gybe/sol-models';
 import type { Actor, Encrypted, Vault } from '@gybe/store';
@@ -79,6 +80,17 @@ export const { ask: requestVimCheck, answer: answerVimChecks } = conductorCall<
   VimConnectionInfo,
   VimCheckResult
 >({ topic: 'gybe.vim-check', workMs: 8000, consequence: 'the VIM could not be checked' });
+
+export interface AccessQuestion {
+  vim: VimConnectionInfo;
+  namespace: string;
+}
+
+/** Has a conductor find what a VIM's credentials lack, and when they end. */
+export const { ask: requestAccess, answer: answerAccess } = conductorCall<
+  AccessQuestion,
+  VimAccess | { refusal: ProblemDetails }
+>({ topic: 'gybe.vim-access', workMs: 25_000, consequence: 'the VIM could not be checked' });
 
 export type CapabilitiesResult = Capabilities | { refusal: ProblemDetails };
 

@@ -35,6 +35,7 @@ export * from './lcm/vim-connection.js';
 export * from './lcm/vnf-endpoints.js';
 export * from './lcm/vnfcs.js';
 export * from './validator.js';
+export * from './vim-access.js';
 export * from './notifications/delivery.js';
 export * from './notifications/instance-filter.js';
 export * from './notifications/lcm-notification.js';

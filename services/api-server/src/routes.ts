@@ -22,6 +22,7 @@ import { VERSION_ROUTES } from './routing/interfaces.js';
 import type { ParamNameOf } from './routing/route.js';
 import { RULE_ROUTES } from './rules/routes.js';
 import { DELIVERY_ROUTES } from './subscriptions/undelivered.js';
+import { ACCESS_ROUTE } from './vims/access.js';
 import { CAPABILITIES_ROUTE } from './vims/capabilities.js';
 import { VIM_ROUTES } from './vims/routes.js';
 import { VIM_STATUS_ROUTE } from './vims/status.js';
@@ -81,6 +82,7 @@ export const ROUTES = [
   ...IMPORT_ROUTES,
   ...HOLD_ROUTES,
   CAPABILITIES_ROUTE,
+  ACCESS_ROUTE,
 ];
 
 // The types by which the command line and the console call them.

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { ExternalFiles } from '@gybe/infra-drivers';
 import {
+  answerAccess,
   answerAdoptions,
   answerCapabilities,
   answerDiffs,
@@ -32,6 +33,8 @@ import {
 } from '@gybe/store';
 import { adopt } from './adopt.js';
 import { checkVim, examineRelease, orRefusal, preview, readCapabilities } from './answers.js';
+import { renewTokens } from './credentials/renewal.js';
+import { readAccess } from './credentials/validity.js';
 import { readDiff } from './drift.js';
 import { consumeNotifications, createDrivers } from './drivers.js';
 import { readFlavours } from './flavours.js';
@@ -80,6 +83,7 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
   const work = [
     consumeTasks(bus, 'operations', settings.taskConcurrency, (task) => runner.process(task)),
     answerVimChecks(channel, (vim, signal) => checkVim(drivers, vim, signal)),
+    answerAccess(channel, (question, signal) => readAccess(drivers, settings, question, signal)),
     answerCapabilities(channel, (vim, signal) => readCapabilities(drivers, vim, signal)),
     answerPreviews(channel, dryRun),
     answerAdoptions(channel, (request, signal) => adopt(planning, request, signal)),
@@ -102,6 +106,7 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
     answerInspections(channel, (request, signal) => inspector.answer(request, signal)),
     consumeNotifications(settings, feeds),
     hostModels(context, { conductorId, drivers, models, library }),
+    renewTokens({ ...context, drivers }),
     startNotifier(context, conductorId),
     startRollouts({ ...context, preview: dryRun }),
     ...startPurges(context),

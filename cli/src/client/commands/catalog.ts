@@ -1,9 +1,9 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { InitOptions } from '../packages/init.js';
 import type { SignOptions } from '../packages/signatures.js';
 import type { OutputOptions } from '../session.js';
 import type { AddVimOptions } from '../vims/actions.js';
-import { nonEmpty, runs, selectorOption, withOutputOptions } from './options.js';
+import { nonEmpty, runs, selectorOption, wholeNumber, withOutputOptions } from './options.js';
 import {
   repeated,
   SOURCE_HELP,
@@ -69,26 +69,70 @@ export function addPackageCommands(program: Command): void {
   );
 }
 
+const OF_KUBECONFIG = ['kubeconfig', 'context', 'bootstrap'];
+
+function namespaces(name: string, earlier: string[] = []): string[] {
+  if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name)) return [...earlier, name];
+  throw new InvalidArgumentError('It must be one name of lower-case letters, digits and hyphens.');
+}
+
+function withLoginOptions(add: Command): Command {
+  return add
+    .option('--kubeconfig <file>', 'A cluster. Its credentials are stored in Gybe, encrypted')
+    .option('--context <name>', 'Instead of the current context')
+    .option('--bootstrap', 'Store none of them: use them once to make a ServiceAccount for Gybe')
+    .option(
+      '--token-hours <hours>',
+      "The life of that account's tokens, instead of 24",
+      wholeNumber(1),
+    )
+    .addOption(
+      new Option(
+        '--in-cluster',
+        "The cluster that Gybe runs in, as its Pod's ServiceAccount",
+      ).conflicts(OF_KUBECONFIG),
+    )
+    .addOption(
+      new Option('--cloud <name>', 'An OpenStack cloud in clouds.yaml').conflicts([
+        ...OF_KUBECONFIG,
+        'inCluster',
+        'namespace',
+      ]),
+    )
+    .option(
+      '-n, --namespace <name>',
+      'Where instances go. Repeat it for more: the first is the default',
+      namespaces,
+    )
+    .option('--name <name>', "Instead of the context's or the cloud's name", nonEmpty)
+    .option('--label <key=value>', 'A label of the VIM. Repeat it for more', repeated)
+    .option('--default', 'Make it the default VIM, as the first one is anyway');
+}
+
 export function addVimCommands(program: Command): void {
-  const group = program.command('vim').description('Register, list, label and delete clusters');
+  const group = program
+    .command('vim')
+    .description('Register, check, list, label and delete clusters and clouds');
   const actions = () => import('../vims/actions.js');
   const command = (name: string, help: string) => group.command(name).description(help);
 
   runs<AddVimOptions>(
-    command('add', 'Register a VIM, or renew its credentials')
-      .option('--kubeconfig <file>', 'Its credentials are stored in Gybe, encrypted')
-      .option('--context <name>', 'Instead of the current context')
-      .addOption(
-        new Option(
-          '--in-cluster',
-          "The cluster that Gybe runs in, as its Pod's ServiceAccount",
-        ).conflicts(['kubeconfig', 'context']),
-      )
-      .option('-n, --namespace <name>', 'Where its instances go by default', nonEmpty)
-      .option('--name <name>', "Instead of the context's name", nonEmpty)
-      .option('--label <key=value>', 'A label of the VIM. Repeat it for more', repeated)
-      .option('--default', 'Make it the default VIM, as the first one is anyway'),
+    withLoginOptions(command('add', 'Register a VIM, or renew its credentials')),
     async (session, options) => (await actions()).addVim(session, options),
+  );
+  runs<{ namespace?: string[] }>(
+    command(
+      'check',
+      'Log in to a VIM, list the rights that it lacks, and tell when its credentials end',
+    )
+      .argument('[vim]', 'Its name or id, if it is not the default')
+      .option(
+        '-n, --namespace <name>',
+        'Instead of those it was added with. Repeat it for more',
+        namespaces,
+      ),
+    async (session, { namespace }, [vim]) =>
+      (await import('../vims/check.js')).checkVim(session, vim, namespace),
   );
   runs<{ selector?: string }>(
     command('list', 'List the VIMs').addOption(selectorOption('Only those whose labels match')),

@@ -1,10 +1,11 @@
-import { describeLabels, IN_CLUSTER_URL } from '@gybe/sol-models';
+import { describeLabels, describeRight, IN_CLUSTER_URL, messageOf } from '@gybe/sol-models';
 import type { ApiClient } from '../api-client.js';
 import { term } from '../filter.js';
 import { listLabelled, patchLabels, readLabels } from '../labels.js';
 import { printLines, printTable } from '../output.js';
 import { told, type Result, type Session } from '../session.js';
-import { readKubeconfig } from './kubeconfig.js';
+import { readCloud } from './clouds.js';
+import { ownKubeconfig, readKubeconfig } from './kubeconfig.js';
 import {
   changeVim,
   describeRegistration,
@@ -19,7 +20,10 @@ export interface AddVimOptions {
   kubeconfig?: string;
   context?: string;
   inCluster?: boolean;
-  namespace?: string;
+  bootstrap?: boolean;
+  tokenHours?: number;
+  cloud?: string;
+  namespace?: string[];
   name?: string;
   default?: boolean;
   label?: string[];
@@ -29,7 +33,11 @@ export async function addVim(session: Session, options: AddVimOptions): Promise<
   const { api, isDryRun } = session;
   api.keepToOwnProject();
   const labels = readLabels(options.label);
-  const registration = await planRegistration(session, await readLogin(options), options);
+  let registration = await planRegistration(session, await readLogin(options), options);
+  if (options.bootstrap) {
+    const { bootstrap } = await import('./bootstrap.js');
+    registration = await bootstrap(session, registration, options.tokenHours);
+  }
   const { name, login, existing, currentDefault } = registration;
   const json = { action: existing ? 'update' : 'create' };
   const line = describeRegistration(registration, !isDryRun);
@@ -40,6 +48,7 @@ export async function addVim(session: Session, options: AddVimOptions): Promise<
   }
 
   let vim = await register(session, registration);
+  if (login.credentials.application_credential_secret) await warnOfMissingRights(session, vim.id);
   if (options.label) await patchLabels(api, 'vims', vim.id, labels);
   if (options.default && !vim.is_default) {
     if (currentDefault) await changeVim(api, currentDefault.id, { is_default: false });
@@ -48,25 +57,41 @@ export async function addVim(session: Session, options: AddVimOptions): Promise<
   return told(session, { ...json, vim }, vim.is_default ? `${line} It is the default.` : line);
 }
 
-async function readLogin({
-  kubeconfig,
-  context,
-  inCluster,
-  namespace,
-}: AddVimOptions): Promise<VimLogin> {
-  if (inCluster) {
+/** Many clouds let an application credential log in, and then refuse it every stack. */
+async function warnOfMissingRights({ api, progress }: Session, id: string): Promise<void> {
+  try {
+    const { missingRights } = await api.request('GET /gybe/v1/vims/{id}/access', {
+      params: { id },
+    });
+    for (const right of missingRights.filter(({ purpose }) => !purpose)) {
+      progress.warn(
+        `The credential may not ${describeRight(right)}, which any instance needs. Use a password.`,
+      );
+    }
+  } catch (error) {
+    progress.warn(`Could not check its rights: ${messageOf(error)}`);
+  }
+}
+
+async function readLogin(options: AddVimOptions): Promise<VimLogin> {
+  const { kubeconfig, cloud, namespace: namespaces } = options;
+  if (options.tokenHours && !options.bootstrap) throw new Error('--token-hours needs --bootstrap.');
+  if (cloud !== undefined) return readCloud(cloud);
+  if (options.inCluster) {
     const credentials = { in_cluster: true };
     return {
       type: 'kubernetes',
       name: 'in-cluster',
       server: IN_CLUSTER_URL,
-      namespace,
+      namespaces,
       credentials,
     };
   }
-  if (kubeconfig === undefined) throw new Error('Give --kubeconfig or --in-cluster.');
-  const login = await readKubeconfig(kubeconfig, { context });
-  return { ...login, namespace: namespace ?? login.namespace };
+  const file = kubeconfig ?? (options.bootstrap ? ownKubeconfig() : undefined);
+  if (file === undefined)
+    throw new Error('Give --kubeconfig, --bootstrap, --in-cluster or --cloud.');
+  const login = await readKubeconfig(file, options);
+  return { ...login, namespaces: namespaces ?? login.namespaces };
 }
 
 export async function showVims({ api }: Session, selector?: string): Promise<Result> {

@@ -7,3 +7,7 @@ export function textOf(value: unknown): string | undefined {
 export function isTrue(value: unknown): boolean {
   return /^(true|yes|y|on)$/i.test(textOf(value) ?? '');
 }
+
+export function isFalse(value: unknown): boolean {
+  return /^(false|no|n|off)$/i.test(textOf(value) ?? '');
+}

@@ -1,4 +1,5 @@
-import { dirname, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { isJsonObject, parseConfigFile, type JsonObject } from '@gybe/sol-models';
 import { readText } from '../text-file.js';
@@ -13,6 +14,13 @@ export interface KubeconfigOptions {
   context?: string;
   /** The login is used once and not stored, so one that soon expires will do. */
   bootstrap?: boolean;
+}
+
+/** Returns the file that kubectl would read. */
+export function ownKubeconfig(): string {
+  const [file, second] = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+  if (second) throw new Error('KUBECONFIG names several files. Choose one with --kubeconfig.');
+  return file ?? join(homedir(), '.kube', 'config');
 }
 
 export async function readKubeconfig(
@@ -39,14 +47,15 @@ export async function readKubeconfig(
   return {
     type: 'kubernetes',
     name,
-    user: userName,
+    identity: { kubeconfig_user: options.bootstrap ? 'bootstrap' : userName },
     server,
-    namespace: textOf(context.namespace),
+    namespaces: [textOf(context.namespace) ?? []].flat(),
     credentials: {
       // Null removes what an earlier registration has stored.
       ssl_ca_cert: (await config.pem(cluster, 'certificate-authority')) ?? null,
       cert_verify: !isTrue(cluster['insecure-skip-tls-verify']),
       tls_server_name: textOf(cluster['tls-server-name']) ?? null,
+      token_lifetime_seconds: null,
       ...proxyOf(config, cluster),
       ...(await loginOf(config, userName, cluster, options)),
     },

@@ -7,16 +7,16 @@ import type { Session } from '../session.js';
 
 /** What a registration needs of a kubeconfig's context, or of another source. */
 export interface VimLogin {
-  type: 'kubernetes';
+  type: 'kubernetes' | 'openstack';
   /** The source's own name for the VIM. */
   name: string;
-  /** The name of a context's entry under `users`. */
-  user?: string;
+  /** This goes into the VIM's `extra`, and tells this login from others at the same address. */
+  identity?: { kubeconfig_user?: string; cloud_login?: string };
   server: string;
-  namespace?: string;
+  /** The first is where instances go by default. */
+  namespaces?: string[];
   /** The registry's `auth_cred`. */
   credentials: JsonObject;
-  warnings?: string[];
   /** Rewrites the registry's advice, which names fields that the source does not have. */
   inOwnTerms?: (advice: string) => string;
 }
@@ -47,6 +47,13 @@ export function vimAmong<Vim extends VimDocument>(vims: Vim[], text: string): Vi
   throw new Error(`No VIM has the name or id '${text}'. \`gybe vim list\` shows them.`);
 }
 
+/** Returns the namespaces that the VIM was registered for. */
+export function namespacesOf({ extra }: VimDocument): string[] {
+  return [extra.namespace, extra.other_namespaces]
+    .flat()
+    .filter((name) => typeof name === 'string');
+}
+
 export async function defaultVim(api: ApiClient): Promise<VimDocument | undefined> {
   return defaultAmong(await listVims(api), '--vim');
 }
@@ -66,14 +73,14 @@ export function defaultAmong<Vim extends VimDocument>(vims: Vim[], option: strin
 
 /** Changes nothing. */
 export async function planRegistration(
-  { api, progress }: Session,
+  { api }: Session,
   login: VimLogin,
   options: { name?: string } = {},
 ): Promise<Registration> {
-  for (const warning of login.warnings ?? []) progress.warn(warning);
   const vims = await listVims(api);
   const currentDefault = vims.find(({ is_default }) => is_default);
-  const { name: context, user, server } = login;
+  const { name: context, identity = {}, server } = login;
+  const user = identity.kubeconfig_user;
   // Every k3s calls its context `default`, and every kubeadm `kubernetes-admin@kubernetes`.
   const { proxy_url: proxy } = login.credentials;
   const place = `${context}@${URL.parse(typeof proxy === 'string' ? proxy : server)?.host ?? ''}`;
@@ -83,7 +90,7 @@ export async function planRegistration(
   // Another user may have fewer rights than the VIM's instances need, and another proxy may lead to
   // another site. So only --name swaps one in.
   const isSameLogin = ({ auth_cred, extra }: VimDocument) =>
-    extra.kubeconfig_user === user &&
+    Object.entries(identity).every(([key, value]) => extra[key] === value) &&
     ROUTE_KEYS.every((key) => (auth_cred[key] ?? null) === (login.credentials[key] ?? null));
   const isSame = (vim: VimDocument) =>
     vim.auth_url === server && (Boolean(options.name) || isSameLogin(vim));
@@ -101,9 +108,12 @@ export async function register(
   { name, login, existing, currentDefault }: Registration,
 ): Promise<VimDocument> {
   progress.status(`Logging in to ${login.server}`);
+  // `gybe vim add --in-cluster` has no namespace of its own to replace the earlier ones with.
+  const [namespace, ...others] = login.namespaces ?? (existing ? namespacesOf(existing) : []);
+  const other_namespaces = others.length > 0 ? others : undefined;
   const fields = {
     auth_cred: login.credentials,
-    extra: { ...existing?.extra, namespace: login.namespace, kubeconfig_user: login.user },
+    extra: { ...existing?.extra, namespace, other_namespaces, ...login.identity },
   };
   const identity = { name, type: login.type, auth_url: login.server } as const;
   const vim = { ...fields, ...identity, is_default: !currentDefault };

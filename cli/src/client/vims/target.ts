@@ -42,7 +42,7 @@ export async function chooseTarget(session: Session, options: TargetOptions): Pr
 
 /** Returns the namespace of the kubeconfig's context, if it has one. */
 export function namespaceOf({ registration, vim }: Target): string | undefined {
-  const namespace = registration ? registration.login.namespace : vim?.extra.namespace;
+  const namespace = registration ? registration.login.namespaces?.[0] : vim?.extra.namespace;
   return typeof namespace === 'string' ? namespace : undefined;
 }
 

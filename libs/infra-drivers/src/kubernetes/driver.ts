@@ -2,6 +2,8 @@ import { Problem } from '@gybe/sol-models';
 import { DONE, type Driver, type Plan, type StepOutcome, type VimContext } from '../driver.js';
 import { ONLY_A_RELEASE, type PlanRequest } from '../plan-request.js';
 import { VimFailure } from '../vim-failure.js';
+import { clusterAccess } from './access/access.js';
+import { readRenewal } from './access/tokens.js';
 import { InstanceReader, Reader, retryOnConflict, StepClient } from './api/client.js';
 import { ClusterPool, type ClusterPoolOptions } from './api/cluster-pool.js';
 import { readCapabilities } from './api/discovery.js';
@@ -42,7 +44,11 @@ export function createKubernetesDriver(
 
   // Each method is async, so that bad connection info rejects like any other failure.
   const driver: Driver<StepData, KubernetesDeployment> = {
-    check: async (vim, signal) => check(new Reader(clusters.get(vim), signal)),
+    async check(vim, signal) {
+      readRenewal(vim);
+      return check(new Reader(clusters.get(vim), signal));
+    },
+    access: clusterAccess(clusters),
     capabilities: async (vim, signal) => readCapabilities(new Reader(clusters.get(vim), signal)),
 
     async plan(request, context) {

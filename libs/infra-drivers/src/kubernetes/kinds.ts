@@ -229,6 +229,7 @@ define('networking.k8s.io/v1', 'NetworkPolicy', {
   deniesByDefault: true,
 });
 export const ROLE_BINDINGS = define(RBAC, 'RoleBinding');
+export const CLUSTER_ROLE_BINDINGS = define(RBAC, 'ClusterRoleBinding');
 export const DISRUPTION_BUDGETS = define('policy/v1', 'PodDisruptionBudget');
 
 export const PODS = define('v1', 'Pod', workload(podReady, { template: [] }));

@@ -4,11 +4,14 @@ import { MASK, type JsonObject, type VimConnectionInfo } from '@gybe/sol-models'
 /**
  * Returns an id that depends only on the endpoint and the credentials, and not on the `vimId`, the
  * `vimType` or the order of keys. It is an HMAC, so a guessed password cannot be tested against it
- * without `secretKey`.
+ * without `secretKey`. A token that Gybe has renewed leaves it as it is, so that watches and models
+ * outlast the renewal.
  */
 export function vimIdentity({ interfaceInfo, accessInfo }: VimConnectionInfo, secretKey = '') {
   const sorted = (fields: JsonObject = {}) =>
-    Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1));
+    Object.entries(fields)
+      .filter(([key]) => key !== 'renewed_token')
+      .sort(([a], [b]) => (a < b ? -1 : 1));
   return createHmac('sha256', secretKey)
     .update(JSON.stringify([sorted(interfaceInfo), sorted(accessInfo)]))
     .digest('hex')

@@ -3,6 +3,7 @@ import { DONE, type Driver, type StepContext, type VimContext } from '../driver.
 import { ONLY_A_RELEASE, type PlanRequest } from '../plan-request.js';
 import { changesBetween } from '../unified-diff.js';
 import { VimFailure, withoutValues } from '../vim-failure.js';
+import { cloudAccess, refuseWithoutTrusts } from './access.js';
 import { adoptStack } from './adopt.js';
 import type { Service } from './api/catalog.js';
 import type { CloudPool } from './api/cloud-pool.js';
@@ -81,6 +82,8 @@ export function createOpenStackDriver(options: OpenStackDriverOptions, clouds: C
       await cloud.checkEndpoints(catalog);
       return { regions: catalog.regions };
     },
+
+    access: cloudAccess(clouds),
 
     async plan(request, context) {
       const planned = await plan(sessionOf(context), request);
@@ -176,6 +179,7 @@ async function plan(
   }
   switch (request.operation) {
     case 'INSTANTIATE':
+      await refuseWithoutTrusts(session.cloud, session.context.signal);
       return planInstantiate(session, request);
     case 'SCALE':
       return planScale(session, request);

@@ -1,6 +1,7 @@
-import { vnfcInfoId, type Fault, type VnfInstance } from '@gybe/sol-models';
+import { toWireTime, vnfcInfoId, type Fault, type VnfInstance } from '@gybe/sol-models';
 import {
   findActiveAlarm,
+  findAlarmedInstances,
   findAlarmedInstancesByVim,
   lockActiveAlarms,
   lockInstance,
@@ -15,6 +16,7 @@ import { causeKey, clearAlarms, raiseAlarm } from './alarms.js';
 
 const OWN_FAULTS = {
   AutomationStopped: { perceivedSeverity: 'CRITICAL', probableCause: 'Most of a VIM looks dead' },
+  CredentialsEnding: { perceivedSeverity: 'MAJOR', probableCause: "The VIM's credentials expire" },
   Degraded: { perceivedSeverity: 'MAJOR', probableCause: 'The instance is degraded' },
   Drift: { perceivedSeverity: 'MAJOR', probableCause: 'The VIM differs from the record' },
   Flapping: { perceivedSeverity: 'MAJOR', probableCause: 'Healing does not cure a VDU' },
@@ -122,4 +124,28 @@ export async function findDisruption(session: Session, instanceId: string) {
 /** The ids of the instances whose automation has stopped, by VIM endpoint. */
 export function findStoppedInstances(session: Session): Promise<Map<string, string[]>> {
   return findAlarmedInstancesByVim(session, AUTOMATION_STOPPED);
+}
+
+const CREDENTIALS_ENDING = causeKey('CredentialsEnding');
+
+/** `end` is when the credentials of the instance's VIM expire. `null` clears the alarm. */
+export async function reportCredentialsEnd(
+  tx: Transaction,
+  instanceId: string,
+  end: number | null,
+) {
+  const instance = await lockInstance(tx, instanceId);
+  if (end === null || instance?.instantiationState !== 'INSTANTIATED') {
+    await clearAlarms(tx, await lockActiveAlarms(tx, instanceId, { causeKey: CREDENTIALS_ENDING }));
+    return;
+  }
+  const detail = `The VIM's credentials are valid until ${toWireTime(end)}. Renew them.`;
+  await raiseAlarm(tx, instance, {
+    causeKey: CREDENTIALS_ENDING,
+    fault: ownFault('CredentialsEnding', [detail]),
+  });
+}
+
+export async function findInstancesWithEndingCredentials(session: Session): Promise<string[]> {
+  return (await findAlarmedInstances(session, [CREDENTIALS_ENDING])).get(CREDENTIALS_ENDING) ?? [];
 }

@@ -147,6 +147,15 @@ export const vimLogins = {
     ['default'],
     'Projects, besides the `adminProject`, whose admins may register plugins and `--in-cluster`',
   ),
+  tokenRenewalSeconds: duration(
+    28_800,
+    'Age at which a `--bootstrap` token is replaced, or at a third of its life',
+    1,
+  ),
+  credentialAlarmDays: duration(
+    14,
+    "Notice that an alarm gives of a credential's end, or a third of its life",
+  ),
   serviceAccountDir: Type.String({
     minLength: 1,
     default: '/var/run/secrets/kubernetes.io/serviceaccount',

@@ -36,7 +36,7 @@ export function vimsWithoutCredentials<T extends Entry>(vims: Record<string, T>)
 export type RenewedAccess = Record<string, JsonObject>;
 
 /** These say where the resources are, not who asks for them. */
-const PLACE_KEYS = ['region', 'project', 'projectDomain'];
+const PLACE_KEYS = ['region', 'project', 'projectDomain', 'projectId', 'projectDomainId'];
 
 /**
  * The new credentials, if they are all that a PATCH would change in these connections. It may

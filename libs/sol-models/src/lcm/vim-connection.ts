@@ -93,6 +93,10 @@ const PUBLIC_ACCESS_KEYS = new Set([
   'project',
   'projectDomain',
   'userDomain',
+  'userId',
+  'userDomainId',
+  'projectId',
+  'projectDomainId',
 ]);
 
 export function isPublicAccessKey(key: string): boolean {

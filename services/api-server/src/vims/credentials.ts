@@ -15,11 +15,20 @@ const PLAIN_KEYS = ['interface', ...ROUTE_KEYS];
 
 /** The keys of each way to log in. OIDC is the second, with a token URL. */
 const LOGINS = [
-  ['bearer_token'],
+  ['bearer_token', 'token_lifetime_seconds', 'renewed_token'],
   ['username', 'password', 'oidc_token_url', 'client_id', 'client_secret'],
   ['client_cert', 'client_key'],
   ['in_cluster'],
   ['exec'],
+  ['application_credential_id', 'application_credential_name', 'application_credential_secret'],
+];
+
+/** These are no secret, but an instance that leaves its registered VIM must not take them along. */
+const SHOWN_KEYS = [
+  'in_cluster',
+  'token_lifetime_seconds',
+  'application_credential_id',
+  'application_credential_name',
 ];
 
 /**
@@ -74,6 +83,8 @@ function mergeLogin(stored: JsonObject, given: JsonObject): JsonObject {
     merged.delete('client_secret');
   }
 
+  if (gives('bearer_token') && given.bearer_token !== MASK) merged.delete('renewed_token');
+
   for (const [key, value] of Object.entries(given)) {
     if (isBlank(value)) merged.delete(key);
     else if (value !== MASK) merged.set(key, value);
@@ -85,8 +96,10 @@ function mergeLogin(stored: JsonObject, given: JsonObject): JsonObject {
 }
 
 export function maskedCredentials({ interfaceInfo, accessInfo }: VimConnectionInfo): JsonObject {
-  const login = Object.entries(accessInfo ?? {}).map(
-    ([key, value]) => [key, isPublicAccessKey(key) || key === 'in_cluster' ? value : MASK] as const,
+  const { renewed_token: _internal, ...given } = accessInfo ?? {};
+  const login = Object.entries(given).map(
+    ([key, value]) =>
+      [key, isPublicAccessKey(key) || SHOWN_KEYS.includes(key) ? value : MASK] as const,
   );
   return {
     ...Object.fromEntries(login),
@@ -102,6 +115,10 @@ const ACCESS_KEYS = new Map([
   ['project_name', 'project'],
   ['project_domain_name', 'projectDomain'],
   ['region_name', 'region'],
+  ['user_id', 'userId'],
+  ['user_domain_id', 'userDomainId'],
+  ['project_id', 'projectId'],
+  ['project_domain_id', 'projectDomainId'],
 ]);
 const CLIENT_KEYS = new Map([...ACCESS_KEYS].map(([client, access]) => [access, client]));
 

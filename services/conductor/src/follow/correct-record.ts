@@ -28,7 +28,7 @@ export interface FollowerDependencies {
   models: Pick<ModelManager, 'identify' | 'retain'>;
   library: Pick<PackageLibrary, 'open'>;
   logger: Logger;
-  settings: Pick<Settings, 'podFaultSeconds'> & AutoSyncSettings;
+  settings: Pick<Settings, 'podFaultSeconds' | 'credentialAlarmDays'> & AutoSyncSettings;
 }
 
 /** An instantiated instance, with the connection that reaches it now. */

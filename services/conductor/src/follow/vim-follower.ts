@@ -18,6 +18,7 @@ import {
   type ConnectedInstance,
   type FollowerDependencies,
 } from './correct-record.js';
+import { CredentialAlarms } from './credential-alarms.js';
 import { HealthWriter } from './health-writer.js';
 import { ObjectChecks } from './object-checks.js';
 
@@ -39,6 +40,7 @@ export class VimFollower {
   readonly #checks: CheckQueue;
   readonly #syncs: AutoSyncer;
   readonly #health: HealthWriter;
+  readonly #credentials: CredentialAlarms;
   /** Where the one scan of the VIM's instances has got to, until it is over. */
   #scannedTo: string | undefined = '';
   #catchingUp: Promise<void> | undefined;
@@ -53,11 +55,13 @@ export class VimFollower {
     this.#checks = new CheckQueue(check, dependencies.logger);
     this.#syncs = new AutoSyncer(dependencies);
     this.#health = new HealthWriter(dependencies, following);
+    this.#credentials = new CredentialAlarms(dependencies, following);
   }
 
   /** Starts reading the VIM's instances or its dirty marks, if that is due, and returns at once. */
   poll(isDirty: boolean): void {
     this.#health.poll();
+    this.#credentials.poll();
     if (!isDirty && this.#scannedTo === undefined && this.#members.size > 0) return;
     this.#catchingUp ??= this.#catchUp()
       .then(() => undefined, messageOf)
@@ -76,6 +80,7 @@ export class VimFollower {
       this.#checks.stop(),
       this.#syncs.stop(),
       this.#health.stop(),
+      this.#credentials.stop(),
       this.#catchingUp,
     ]);
     for (const { model } of this.#members.values()) model?.release();
@@ -133,6 +138,7 @@ export class VimFollower {
       this.#members.get(departed)?.model?.release();
       this.#members.delete(departed);
       this.#health.forget(departed);
+      this.#credentials.forget(departed);
     }
     return store.write('clear-dirty-marks', async (tx) => {
       if (!(await holdFollowing(tx, this.following))) return false;
@@ -146,6 +152,7 @@ export class VimFollower {
     if (this.dependencies.drivers.get(instance.vim.vimType)?.footprint)
       this.#checks.request(instance.row.id);
     this.#hold(instance);
+    this.#credentials.track(instance.row.id, instance.vim);
   }
 
   #hold(instance: ConnectedInstance): void {

@@ -2,7 +2,7 @@ import { AddressRule, type Logger } from '@gybe/service-kit';
 import { vimAddress, type VimConnectionInfo } from '@gybe/sol-models';
 import { CallLimiter } from '../../http/call-limiter.js';
 import { vimIdentity } from '../../model/vim-identity.js';
-import { readConnection, type OwnLogins } from './connection.js';
+import { readConnection, type Connection, type OwnLogins } from './connection.js';
 import { Discovery } from './discovery.js';
 import { Transport } from './transport.js';
 import { WatchHub } from './watch.js';
@@ -31,6 +31,7 @@ export interface Cluster {
   endpoint: string;
   /** This also tells apart the clusters that have one endpoint behind different proxies. */
   address: string;
+  connection: Connection;
   logger: Logger;
   transport: Transport;
   gate: CallLimiter;
@@ -51,6 +52,8 @@ export class ClusterPool {
     };
     this.entries.set(key, entry);
     entry.idleTimer.refresh();
+    const renewed = vim.accessInfo?.renewed_token;
+    if (typeof renewed === 'string') entry.cluster.transport.login.offer(renewed);
     return entry.cluster;
   }
 
@@ -69,6 +72,7 @@ export class ClusterPool {
     return {
       endpoint,
       address,
+      connection,
       logger,
       transport,
       gate: sibling?.cluster.gate ?? new CallLimiter(this.options.concurrencyPerVim),

@@ -75,7 +75,7 @@ function readLogin(
     };
     return { issuer: oidcLogin(access.url('oidc_token_url'), form) };
   }
-  const token = access.optional('bearer_token')?.trim();
+  const token = access.optional('renewed_token') ?? access.optional('bearer_token')?.trim();
   if (token) {
     if (!/^[!-~]+$/.test(token)) throw access.problem('bearer_token', 'must be one line of ASCII');
     return { token };

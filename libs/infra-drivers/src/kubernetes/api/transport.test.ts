@@ -1,6 +1,7 @@
 import { afterEach, expect, test } from '@jest/globals';
 import type { JsonObject } from '@gybe/sol-models';
 import { eventually } from '@gybe/test-kit';
+import { UnsecuredJWT } from 'jose';
 import { startStub, type StubReply, type StubRequest } from '../testing/stub-server.js';
 import { testDriver, testVim } from '../testing/test-vnf.js';
 
@@ -106,4 +107,20 @@ test('a VIM that hangs fills its own slots only, and its queued calls can be aba
 
   expect(await Promise.all(calls)).toEqual(Array(5).fill('Error: Cancelled'));
   expect(stub.requests).toHaveLength(2);
+});
+
+test('a renewed token reaches the callers that hold the one before, and is not taken back', async () => {
+  const { stub, check } = await setUp(() => HEALTHY);
+  const [first, second, third] = [1, 2, 3].map((exp) => new UnsecuredJWT({ exp }).encode());
+  const tokenSent = async (renewed_token?: string) => {
+    await check({ bearer_token: first, renewed_token });
+    return stub.requests.at(-1)?.headers.authorization?.replace('Bearer ', '');
+  };
+
+  expect(await tokenSent()).toBe(first);
+  expect([await tokenSent(third), await tokenSent(), await tokenSent(second)]).toEqual([
+    third,
+    third,
+    third,
+  ]);
 });

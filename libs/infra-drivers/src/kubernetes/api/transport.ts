@@ -37,7 +37,7 @@ const CONTENT_TYPES: Record<string, string> = {
  * Sends authenticated requests to one API server. Whatever goes wrong is thrown as a `VimFailure`.
  */
 export class Transport {
-  private readonly login: Login;
+  readonly login: Login;
   private readonly route: ChannelOptions;
   private open: { tls: TlsOptions; channel: HttpChannel } | undefined;
 

@@ -7,7 +7,7 @@ import type { ChannelOptions } from '../../http/agents.js';
 import { VimFailure } from '../../vim-failure.js';
 import type { Catalog, Service } from './catalog.js';
 import type { Connection } from './connection.js';
-import type { Login } from './keystone-login.js';
+import type { KeystoneLogin, Login } from './keystone-login.js';
 import type { LoginGuard } from './login-guard.js';
 import { actionOf, Transport, type CloudRequest } from './transport.js';
 
@@ -57,8 +57,12 @@ export class Cloud {
 
   /** Logs in, unless a valid token is cached. */
   async login(signal: AbortSignal): Promise<Omit<Login, 'token'>> {
-    const { projectId, catalog } = await this.transport.keystone.current(signal);
-    return { projectId, catalog };
+    const { token: _token, ...login } = await this.transport.keystone.current(signal);
+    return login;
+  }
+
+  get credentials(): Pick<KeystoneLogin, 'readExpiry' | 'mayCreateTrusts'> {
+    return this.transport.keystone;
   }
 
   /**

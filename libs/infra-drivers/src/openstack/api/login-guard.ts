@@ -46,16 +46,16 @@ export class LoginGuard {
     checkPassword: () => Promise<unknown>,
   ): Promise<T> {
     const account = this.accountOf(connection);
-    const project = JSON.stringify([connection.projectDomain, connection.project]);
+    const project = JSON.stringify(connection.project ?? null);
     const result = account.last.then(() => attempt(account, project, logIn, checkPassword));
     account.last = result.catch(() => undefined);
     account.queued++;
     return result.finally(() => account.queued--);
   }
 
-  private accountOf({ keystone, userDomain, username, password }: Connection): Account {
+  private accountOf({ keystone, identity }: Connection): Account {
     const key = createHash('sha256')
-      .update(JSON.stringify([keystone, userDomain, username, password]))
+      .update(JSON.stringify([keystone, identity]))
       .digest('hex');
     for (const [other, account] of this.accounts) {
       if (other !== key && isForgettable(account)) this.accounts.delete(other);

@@ -67,7 +67,7 @@ export class Transport {
       this.keystone.forget(login);
       return this.send(service, request, false);
     }
-    const secrets = [login.token, this.connection.password];
+    const secrets = [login.token, this.connection.secret];
     throw failureOfReply(reply, actionOf(service, request), secrets);
   }
 

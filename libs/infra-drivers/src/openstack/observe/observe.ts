@@ -18,7 +18,8 @@ export async function observe(
   const { stack, resources, vnfcs, ...live } = await readLiveState(session, deployment);
   const current = stack ? await withLiveImages(session, live.current, stack) : live.current;
   const { counts: replicas } = current;
-  const metadata = { nfv: shownNfv(current), tenant: session.cloud.connection.project };
+  const { projectName: tenant } = await session.cloud.login(session.context.signal);
+  const metadata = { nfv: shownNfv(current), tenant };
   if (!stack) {
     const drift = [`Stack ${session.stackName} is gone.`];
     return { vnfcs: [], missingVdus: Object.keys(replicas), drift, metadata };

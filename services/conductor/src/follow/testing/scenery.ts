@@ -67,6 +67,7 @@ export async function createScenery(backend: BackendName) {
       library: { open: () => Promise.resolve(csar) },
       settings: {
         podFaultSeconds: 0,
+        credentialAlarmDays: 14,
         syncCooldownSeconds: 0,
         syncLimit: 3,
         flapWindowSeconds: 600,

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChannelOptions, TlsOptions } from '../../../http/agents.js';
+import { expiresLater } from '../../access/claims.js';
 import { credentialsOf, type Connection, type Credentials } from '../connection.js';
 
 /** Credentials are renewed when this much of their lifetime has passed. */
@@ -30,7 +31,7 @@ export class Login {
   private pending: Promise<Credentials> | undefined;
 
   constructor(
-    private readonly connection: Connection,
+    private connection: Connection,
     private readonly limits: ChannelOptions,
   ) {}
 
@@ -51,14 +52,24 @@ export class Login {
     return true;
   }
 
+  /** Takes up a token that Gybe has renewed. Callers that still hold an earlier one change nothing. */
+  offer(token: string): void {
+    const { user } = this.connection;
+    if (!expiresLater(token, user.token)) return;
+    this.connection = { ...this.connection, user: { ...user, token } };
+    if (this.held) this.held.renewAt = 0;
+  }
+
   close(): void {
     this.closing.abort();
   }
 
   private async renew(): Promise<Credentials> {
-    const fixed = await credentialsOf(this.connection);
+    const { connection } = this;
+    const fixed = await credentialsOf(connection);
+    if (connection !== this.connection) return this.renew();
     const context = { ...this.limits, tls: fixed.tls, signal: this.closing.signal };
-    const issued = (await this.connection.issuer?.(context)) ?? {};
+    const issued = (await connection.issuer?.(context)) ?? {};
     const [before, tls] = [this.held?.credentials.tls, { ...fixed.tls, ...issued.tls }];
     const credentials = {
       tls: before && isDeepStrictEqual(before, tls) ? before : tls,

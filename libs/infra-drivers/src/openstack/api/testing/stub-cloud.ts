@@ -46,7 +46,7 @@ export async function startStubCloud(
     const token = {
       issued_at: new Date(0),
       expires_at: new Date(lifetimeMs),
-      project: { id: PROJECT_ID },
+      project: { id: PROJECT_ID, name: 'nfv' },
       catalog: types.map((type) => ({ type, endpoints: endpointsOf(type) })),
     };
     return { status: 201, headers: { 'X-Subject-Token': `token-${++logins}` }, body: { token } };
