@@ -71,11 +71,6 @@ describe.each(MODES)('%s', (mode) => {
 
     const named = { vnfSnapshotInfoId: body.id };
     await expectRefusal(409, 'is empty', 'POST', `${INSTANCES}/${id}/revert_to_snapshot`, named);
-    for (const task of ['create_snapshot', 'revert_to_snapshot']) {
-      const ofOne = { ...named, vnfcInstanceId: 'web-1' };
-      const refusal = "'vnfcInstanceId' is not supported";
-      await expectRefusal(422, refusal, 'POST', `${INSTANCES}/${id}/${task}`, ofOne);
-    }
     await takeSnapshot(nfvo, id, { ...named, userDefinedData: { ticket: 7 } });
     expect(await nfvo.get(path)).toMatchObject({
       vnfSnapshot: { vnfInstanceId: id, vnfInstance: { id }, userDefinedData: { ticket: 7 } },

@@ -1,6 +1,5 @@
 import type { TObject } from '@sinclair/typebox';
 import { isJsonObject, type JsonObject } from '../json.js';
-import { Problem } from '../problem.js';
 import {
   absentFrom,
   MAX_NAME_LENGTH,
@@ -29,7 +28,7 @@ export function lcmRequestReader<T extends OperationType>(
   operation: T,
   { subject, isPartial = false }: { subject?: string; isPartial?: boolean } = {},
 ): (body: unknown) => { params: RequestParams[T]; warnings: string[] } {
-  const { request, driverParams = [], unservedLimits = [] } = OPERATION_SPECS[operation];
+  const { request, driverParams = [] } = OPERATION_SPECS[operation];
   const schema = isPartial ? { ...request, required: [] } : request;
   const validate = validator(schema, subject);
   const fields = Object.keys(schema.properties);
@@ -37,10 +36,6 @@ export function lcmRequestReader<T extends OperationType>(
   const knownParams = [...Object.keys(properties), ...driverParams, 'lcmCoordination'];
 
   return (body) => {
-    const limit = unservedLimits.find((field) => isJsonObject(body) && body[field]);
-    if (limit) {
-      throw new Problem(422, `'${limit}' is not supported. This works on the whole instance.`);
-    }
     const ignored = unknownFields(schema, body);
     const unread = isJsonObject(body) ? unreadParams(body, fields, knownParams) : [];
     const warnings = [

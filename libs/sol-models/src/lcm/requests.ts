@@ -215,8 +215,6 @@ export interface OperationSpec {
   requestName: string;
   /** The `additionalParams` that drivers read and check, besides those in the request's schema. */
   driverParams?: readonly string[];
-  /** SOL002 limits it with these fields. Ignoring one would do harm, so each edition refuses them. */
-  unservedLimits?: readonly string[];
   /** The stem of its hooks' names in SOL001, where that is not its own name in lower case. */
   hookName?: string;
   /** What it has deleted cannot be brought back, so it has no rollback. */
@@ -315,13 +313,11 @@ const SPECS = {
     summary: "Take a snapshot of an instance's revision, sizes and data",
     request: CreateVnfSnapshotRequest,
     requestName: 'CreateVnfSnapshotRequest',
-    unservedLimits: ['vnfcInstanceId'],
   },
   REVERT_TO_SNAPSHOT: {
     summary: "Bring back a snapshot's revision, sizes and data",
     request: RevertToVnfSnapshotRequest,
     requestName: 'RevertToVnfSnapshotRequest',
-    unservedLimits: ['vnfcInstanceId', 'vnfcSnapshotInfoId'],
   },
 } satisfies Record<string, OperationSpec>;
 
