@@ -64,8 +64,8 @@ try {
   await report('Filter by condition', visit('condition=drifting', 'site-4800'));
   await report('Filter by VIM', visit('vim=vim-42', 'site-4201'));
   await report('Filter by label', visit('selector=rack=7', 'site-0017'));
-  await report('Group by label', visit('group=rack', 'rack=0'));
-  await report('The last page', visit(`offset=${LARGE_FLEET - 49}`, 'site-9999'));
+  await report('Group by label', visit('group=rack', '800 healthy'));
+  await report('The last page', visit(`offset=${LARGE_FLEET - 49}`, 'site-9960'));
   await page.close();
 
   await report('One round of polling', async () => {
