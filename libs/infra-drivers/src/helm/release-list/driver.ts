@@ -13,40 +13,23 @@ import type { Repositories } from './repository.js';
  * run as they are. A list of one makes an ordinary instance.
  */
 export function withReleaseLists(helm: Driver, repositories: Repositories): Driver {
-  const planRelease = (request: PlanRequest, context: VimContext) =>
-    helm.plan(request, context) as Promise<ReleasePlan>;
   const ofEach = <T>({ releases }: ReleaseList, read: (release: HelmDeployment) => Promise<T>) =>
     Promise.all(releases.map(read));
-
-  async function planInstantiation(request: InstantiateRequest, context: VimContext) {
-    const shares = await splitInstantiation(request, repositories);
-    const names = shares.map(({ additionalParams }) => additionalParams.helm_release_name);
-    const earlier = releasesIn(request.leftBehind);
-    const plans = shares.map((share, index) => {
-      // What an attempt with manifests has left goes on the first release's record.
-      if (earlier.length === 0 && index === 0) return planRelease(share, context);
-      // A release of an earlier attempt that is not named again must be noticed by one of them.
-      const releases = earlier.filter(
-        ({ releaseName }) => releaseName === names[index] || !names.includes(releaseName),
-      );
-      return planRelease({ ...share, leftBehind: { releases } }, context);
-    });
-    const [only] = plans.length === 1 ? plans : [];
-    return only ?? joinPlans(await Promise.all(plans), [], 'INSTANTIATE');
-  }
 
   return {
     ...helm,
     async plan(request, context) {
       if (request.operation === 'INSTANTIATE') {
         const isList = namesReleaseList(request.additionalParams);
-        return isList ? planInstantiation(request, context) : helm.plan(request, context);
+        return isList
+          ? planInstantiation(helm, repositories, request, context)
+          : helm.plan(request, context);
       }
       const { deployment: list } = request;
       if (!isReleaseList(list)) return helm.plan(request, context);
       const plans = await ofEach(list, async (deployment) => {
         const share = shareOf(request as Parameters<typeof shareOf>[0], deployment);
-        return share ? planRelease(share, context) : { steps: [], deployment };
+        return share ? planRelease(helm, share, context) : { steps: [], deployment };
       });
       return joinPlans(plans, list.releases, request.operation);
     },
@@ -88,6 +71,32 @@ export function withReleaseLists(helm: Driver, repositories: Repositories): Driv
         : footprintOf(deployment);
     },
   };
+}
+
+async function planInstantiation(
+  helm: Driver,
+  repositories: Repositories,
+  request: InstantiateRequest,
+  context: VimContext,
+) {
+  const shares = await splitInstantiation(request, repositories);
+  const names = shares.map(({ additionalParams }) => additionalParams.helm_release_name);
+  const earlier = releasesIn(request.leftBehind);
+  const plans = shares.map((share, index) => {
+    // What an attempt with manifests has left goes on the first release's record.
+    if (earlier.length === 0 && index === 0) return planRelease(helm, share, context);
+    // A release of an earlier attempt that is not named again must be noticed by one of them.
+    const releases = earlier.filter(
+      ({ releaseName }) => releaseName === names[index] || !names.includes(releaseName),
+    );
+    return planRelease(helm, { ...share, leftBehind: { releases } }, context);
+  });
+  const [only] = plans.length === 1 ? plans : [];
+  return only ?? joinPlans(await Promise.all(plans), [], 'INSTANTIATE');
+}
+
+function planRelease(helm: Driver, request: PlanRequest, context: VimContext) {
+  return helm.plan(request, context) as Promise<ReleasePlan>;
 }
 
 function merged<T>(records: (Record<string, T> | undefined)[]): Record<string, T> {
