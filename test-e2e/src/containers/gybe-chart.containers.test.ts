@@ -106,6 +106,7 @@ test('`gybe serve` heals a CNF in its own cluster, and keeps it through an upgra
   const answers = await client.callAll();
   expect(Object.values(answers)).toEqual(Array(REPLICAS).fill('hello'));
   expect(answers).not.toHaveProperty(sick?.metadata.uid ?? '');
+  await release.helm('uninstall', 'gybe');
 });
 
 test('the three services are upgraded under load, and refuse and repeat nothing', async () => {
