@@ -6,7 +6,7 @@ import { SCALE_OUT, WEB } from '../recovery/testing/stage.js';
 import { scaleAlert } from '../testing/alerts.js';
 import { runningCnf } from '../testing/cnf.js';
 import { deploy, MODES, type Deployment } from '../testing/deployment.js';
-import { INSTANCES, type Nfvo } from '../testing/nfvo.js';
+import { INSTANCES, OPERATIONS, type Nfvo } from '../testing/nfvo.js';
 
 jest.setTimeout(120_000);
 
@@ -94,7 +94,8 @@ describe.each(MODES)('%s', (mode) => {
     const secret = 'do-not-record-me';
     const terminate = `${INSTANCES}/${id}/terminate`;
     await as('viewer').send('POST', terminate, { terminationType: 'FORCEFUL' });
-    await as('neighbour').send('POST', terminate, { terminationType: 'FORCEFUL' });
+    const [operation] = await as('nfvo').operationsOf(id);
+    await as('neighbour').send('POST', `${OPERATIONS}/${operation?.id}/retry`);
     await as('lead').send('POST', `${terminate}?${secret}`, { terminationType: secret });
     await as(secret).send('GET', INSTANCES);
     await gybe.nfvo.with({ alerts: secret }).send('POST', '/alert/auto_healing', {});
@@ -114,6 +115,7 @@ describe.each(MODES)('%s', (mode) => {
     );
     expect((await refusals('lead')).sort()).toEqual(['lead 400', 'viewer 403']);
     expect(await refusals('neighbour')).toEqual(['neighbour 404']);
+    expect(JSON.stringify(await trail('', 'neighbour'))).not.toContain(id);
     const stored = JSON.stringify(await gybe.sql('SELECT * FROM audit_entries'));
     for (const text of [secret, 'token-of', testCluster().token])
       expect(stored).not.toContain(text);

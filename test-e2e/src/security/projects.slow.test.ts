@@ -96,8 +96,9 @@ describe.each(MODES)('projects and roles, in %s mode', (mode) => {
     expect(await exceptionsTo(403, 'reader', files)).toEqual([]);
     expect(await exceptionsTo(200, 'operator', files)).toEqual([]);
     // Values and diffs may hold secrets too, and flavours are read from a package's files.
+    // The audit trail is an admin's.
     const guarded = reads.filter(({ route }) =>
-      /\/vnf_instances\/.*\/(values|diff)|flavours$/.test(route),
+      /\/vnf_instances\/.*\/(values|diff)|(flavours|audit)$/.test(route),
     );
     expect(await exceptionsTo(403, 'reader', guarded)).toEqual([]);
     const others = reads.filter((one) => !files.includes(one) && !guarded.includes(one));
@@ -141,7 +142,8 @@ describe.each(MODES)('projects and roles, in %s mode', (mode) => {
     const told = await listsThatTell('owner');
     expect(told.length).toBeGreaterThanOrEqual(15);
     expect(await listsThatTell('root')).toEqual(expect.arrayContaining(told));
-    expect(await listsThatTell('stranger')).toEqual([]);
+    // Its audit trail has the paths that it has tried itself, and audit's own tests look into that.
+    expect(await listsThatTell('stranger')).toEqual(['GET /gybe/v1/audit']);
   });
 
   test('an admin of all projects can keep to its own', async () => {

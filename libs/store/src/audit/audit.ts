@@ -38,7 +38,7 @@ type Writer = Pick<Session, 'manager' | 'now'>;
 
 export async function insertAuditEntry(writer: Writer, given: NewAuditEntry): Promise<AuditEntry> {
   const at = await writer.now();
-  const vnfInstanceId = given.vnfInstanceId ?? (await instanceOf(writer, given.operationId));
+  const vnfInstanceId = given.vnfInstanceId ?? (await instanceOf(writer, given));
   const document = { id: newId(), time: new Date(at).toISOString(), ...given, vnfInstanceId };
   await writer.manager.insert(AuditEntries, {
     id: document.id,
@@ -52,10 +52,13 @@ export async function insertAuditEntry(writer: Writer, given: NewAuditEntry): Pr
   return document;
 }
 
-async function instanceOf({ manager }: Writer, operationId: string | undefined) {
-  if (operationId === undefined) return undefined;
+/** A refused caller learns nothing of another project's operation. */
+async function instanceOf({ manager }: Writer, entry: NewAuditEntry) {
+  const { operationId: id, outcome, project = '' } = entry;
+  if (id === undefined) return undefined;
+  const where = { id, ...(outcome !== 'accepted' && { project }) };
   const select = { id: true, instanceId: true };
-  return (await manager.findOne(Operations, { select, where: { id: operationId } }))?.instanceId;
+  return (await manager.findOne(Operations, { select, where }))?.instanceId;
 }
 
 /** Only an entry that has `begun` is ever changed. */
