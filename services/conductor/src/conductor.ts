@@ -36,7 +36,7 @@ import { checkVim, examineRelease, orRefusal, preview, readCapabilities } from '
 import { renewTokens } from './credentials/renewal.js';
 import { readAccess } from './credentials/validity.js';
 import { readDiff } from './drift.js';
-import { consumeNotifications, createDrivers } from './drivers.js';
+import { consumeNotifications, createDrivers, type Drivers } from './drivers.js';
 import { readFlavours } from './flavours.js';
 import { hostModels } from './follow/follower.js';
 import { Inspector } from './inspection.js';
@@ -82,12 +82,8 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
   runner.start();
   const work = [
     consumeTasks(bus, 'operations', settings.taskConcurrency, (task) => runner.process(task)),
-    answerVimChecks(channel, (vim, signal) => checkVim(drivers, vim, signal)),
-    answerAccess(channel, (question, signal) => readAccess(drivers, settings, question, signal)),
-    answerCapabilities(channel, (vim, signal) => readCapabilities(drivers, vim, signal)),
     answerPreviews(channel, dryRun),
     answerAdoptions(channel, (request, signal) => adopt(planning, request, signal)),
-    answerExaminations(channel, (request, signal) => examineRelease({ drivers }, request, signal)),
     answerRevisions(channel, (question, signal) =>
       orRefusal(signal, () => readRevision(planning, question, signal)),
     ),
@@ -104,14 +100,13 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
       orRefusal(signal, () => readFlavours(planning, asked)),
     ),
     answerInspections(channel, (request, signal) => inspector.answer(request, signal)),
+    ...startVimWork(context, drivers),
     consumeNotifications(settings, feeds),
     hostModels(context, { conductorId, drivers, models, library }),
-    renewTokens({ ...context, drivers }),
     startNotifier(context, conductorId),
     startRollouts({ ...context, preview: dryRun }),
     ...startPurges(context),
   ];
-
   return {
     async stop() {
       // Consumers stop first, so that what the runner hands over goes to another conductor.
@@ -123,6 +118,19 @@ export async function startConductor(given: ServiceContext): Promise<Stoppable> 
         .catch(() => undefined);
     },
   };
+}
+
+/** This work is on a VIM as a whole, and on no instance. */
+function startVimWork(context: ServiceContext, drivers: Drivers): Stoppable[] {
+  const { bus, store, settings } = context;
+  const channel = { bus, vault: store.vault };
+  return [
+    answerVimChecks(channel, (vim, signal) => checkVim(drivers, vim, signal)),
+    answerAccess(channel, (question, signal) => readAccess(drivers, settings, question, signal)),
+    answerCapabilities(channel, (vim, signal) => readCapabilities(drivers, vim, signal)),
+    answerExaminations(channel, (request, signal) => examineRelease({ drivers }, request, signal)),
+    renewTokens({ ...context, drivers }),
+  ];
 }
 
 function startPurges(context: ServiceContext): Stoppable[] {
