@@ -2,6 +2,7 @@ import type { Effect, Revision } from '@gybe/sol-models';
 import { eventually, helmProgram, kubeClient } from '@gybe/test-kit';
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { buildPackage, readyPods, recordedPods, type Manifest } from '../testing/cnf.js';
+import { CoordinatedFunction, coordinationPolicies } from '../testing/coordinated-function.js';
 import { CrashTrap } from '../testing/crash-trap.js';
 import { deploy, type Deployment } from '../testing/deployment.js';
 import { INSTANCES, OPERATIONS, type Nfvo } from '../testing/nfvo.js';
@@ -16,6 +17,7 @@ import {
   statefulCnf,
   takeSnapshot,
   writer,
+  type Engine,
 } from './stateful.js';
 
 jest.setTimeout(300_000);
@@ -26,9 +28,11 @@ const kube = kubeClient();
 const csi = new StandInCsi();
 let gybe: Deployment;
 let nfvo: Nfvo;
+let fn: CoordinatedFunction;
 
 beforeAll(async () => {
   await csi.start();
+  fn = await CoordinatedFunction.start();
   gybe = await deploy('serve', {
     ...trap.env,
     GYBE_HELM_PROGRAM: await helmProgram(4),
@@ -39,7 +43,7 @@ beforeAll(async () => {
   nfvo.patience = PATIENCE;
 });
 afterAll(async () => {
-  await Promise.all([gybe.stop(), csi.stop()]);
+  await Promise.all([gybe.stop(), csi.stop(), fn.stop()]);
   kube.close();
 });
 
@@ -47,8 +51,8 @@ const MONDAY = { files: 'files: monday', 'data-db-0': 'data-db-0: monday' };
 const TUESDAY = { files: 'files: tuesday', 'data-db-0': 'data-db-0: tuesday' };
 
 /** An instance whose snapshot has Monday's data, and whose volumes have Tuesday's. */
-async function snapshotted(manifests = statefulCnf(csi, 1), engine?: (typeof ENGINES)[number]) {
-  const cnf = await instantiate(nfvo, csi, manifests, engine);
+async function snapshotted(manifests = statefulCnf(csi, 1), engine?: Engine, policies?: object[]) {
+  const cnf = await instantiate(nfvo, csi, manifests, engine, policies);
   await csi.write(cnf.namespace, 'monday');
   const vnfSnapshotInfoId = await takeSnapshot(nfvo, cnf.id);
   await csi.write(cnf.namespace, 'tuesday');
@@ -204,6 +208,23 @@ describe.each(ENGINES)('%s', (engine) => {
     expect(await csi.read(namespace)).toEqual(TUESDAY);
     expect(await versions(namespace)).toEqual(['2', '2']);
     expect(await nfvo.instance(id)).toMatchObject({ vnfdId });
+    await untilSnapshotsAre(2, namespace);
+  });
+
+  test('a revert that fails after its last change can still be rolled back', async () => {
+    const policies = coordinationPolicies(fn.url, ['revert_to_snapshot']);
+    const { id, namespace, revert } = await snapshotted(undefined, engine, policies);
+    // The drain is granted, and the action at the end is not.
+    fn.behave(id, {
+      onDrain: () => fn.drainsOf(id).length > 1 && fn.behave(id, { result: 'ABORT' }),
+    });
+    const stuck = await nfvo.operate(id, 'revert_to_snapshot', revert, 'FAILED_TEMP');
+    expect(await csi.read(namespace)).toEqual(MONDAY);
+
+    fn.behave(id, {});
+    await nfvo.handle(stuck.id, 'rollback', 'ROLLED_BACK');
+    expect(await csi.read(namespace)).toEqual(TUESDAY);
+    expect(await versions(namespace)).toEqual(['1', '1']);
     await untilSnapshotsAre(2, namespace);
   });
 });

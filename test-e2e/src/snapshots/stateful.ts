@@ -60,8 +60,9 @@ export async function instantiate(
   csi: StandInCsi,
   manifests: Manifest[],
   engine: Engine = 'manifests',
+  policies: object[] = [],
 ) {
-  const vnfdId = await nfvo.onboard(await buildPackage(manifests));
+  const vnfdId = await nfvo.onboard(await buildPackage(manifests, 1, undefined, { policies }));
   const { id, namespace, instantiation } = await newCnf(nfvo, vnfdId);
   const isHelm = engine === 'Helm';
   const { cluster } = instantiation.vimConnectionInfo;

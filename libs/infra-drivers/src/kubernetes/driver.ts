@@ -30,7 +30,12 @@ import type { KubernetesDeployment, SavedClaims, StepData } from './plan-data.js
 import { planSnapshot } from './snapshots/plan-snapshot.js';
 import { withDataReverted } from './snapshots/plan-revert.js';
 import { revertClaim, undoRevertClaim } from './snapshots/revert-claim.js';
-import { deleteSaved, dropSnapshot, takeSnapshot } from './snapshots/volume-snapshots.js';
+import {
+  deleteFallbacks,
+  deleteSaved,
+  dropSnapshot,
+  takeSnapshot,
+} from './snapshots/volume-snapshots.js';
 import { runMutation } from './update/mutate.js';
 import { planContainerUpdate } from './update/plan-container-update.js';
 import { planPackageChange } from './update/plan-package-change.js';
@@ -79,6 +84,7 @@ export function createKubernetesDriver(
       inspectPods(new Reader(clusters.get(vim), signal), vnfcs),
     countHosts: async (vim, signal) => countNodes(new Reader(clusters.get(vim), signal)),
     adopt: async (request, context) => adopt(readerOf(context), request),
+    cleanUp: async ({ fallbacks = [] }, context) => deleteFallbacks(readerOf(context), fallbacks),
     deleteSnapshot: async (data, context) => deleteSaved(readerOf(context), data as SavedClaims),
     footprint: footprintOf,
     close: () => clusters.close(),
@@ -162,7 +168,6 @@ export function runStep(client: StepClient, step: StepData): Promise<StepOutcome
       case 'try-snapshot':
       case 'save-claim':
       case 'replace-claim':
-      case 'drop-fallback':
         return revertClaim(client, step);
       case 'join':
         return DONE;

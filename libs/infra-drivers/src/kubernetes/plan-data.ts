@@ -60,6 +60,8 @@ export interface KubernetesDeployment {
   departures?: { ref: ObjectRef; manifest: Manifest }[];
   /** While the instance is stopped, this says how each workload ran before, by VDU id. */
   stopped?: Record<string, Running>;
+  /** The last revert kept these VolumeSnapshots for its rollback. They go once it has COMPLETED. */
+  fallbacks?: ObjectRef[];
 }
 
 export interface Running {
@@ -206,7 +208,7 @@ export interface TakeSnapshotStep {
 
 /** These are the steps of a revert for one claim, in the order in which they run. */
 export interface RevertClaimStep extends SavedClaim {
-  action: 'try-snapshot' | 'save-claim' | 'replace-claim' | 'drop-fallback';
+  action: 'try-snapshot' | 'save-claim' | 'replace-claim';
   snapshotId: string;
   /**
    * This VolumeSnapshot keeps what the claim holds now, for a rollback. It is not needed if the plan

@@ -74,6 +74,8 @@ export async function withDataReverted<Data, Deployment extends Holder>(
   return {
     ...plan,
     steps: ordered(plan.steps, reverts, stops, startsOf(stops, plan.deployment, sizes)),
+    // No step deletes these, since a hook or a call to the function may follow it, and fail.
+    deployment: { ...plan.deployment, fallbacks: reverts.map(({ fallback }) => fallback.snapshot) },
     notes: [...(plan.notes ?? []), ...(others.length > 0 ? [note] : [])],
   };
 }
@@ -229,9 +231,7 @@ function ordered<Data>(
     .map((step) => (step.after.length > 0 ? step : { ...step, after: restored }));
   const firstWait = steps.findIndex(({ data }) => roleOf(data) === 'wait');
   const written = lastOf([...first, ...(firstWait < 0 ? steps : steps.slice(0, firstWait))]);
-  const all = [...first, ...steps, ...starts.map((step) => ({ ...step, after: written }))];
-  const after = lastOf(all);
-  return [...all, ...each('drop-fallback').map((step) => ({ ...step, after }))];
+  return [...first, ...steps, ...starts.map((step) => ({ ...step, after: written }))];
 }
 
 /** Sorts out the steps of either driver that wait for Pods to be Ready. */
@@ -253,7 +253,6 @@ function claimStep(action: RevertClaimStep['action'], revert: ClaimRevert): Unor
     'try-snapshot': [`Make a trial volume from ${describe(snapshot)}`],
     'save-claim': [`Save ${describe(ref)} as ${fallback.snapshot.name}, for a rollback`],
     'replace-claim': [`Restore ${describe(ref)}`, effect('recreate', ref, reason)],
-    'drop-fallback': [`Delete ${describe(fallback.snapshot)}`],
   };
   const [summary, ...effects] = steps[action];
   return { id: stepId(action, ref), summary, effects, data: { ...revert, action } };

@@ -52,8 +52,6 @@ export function revertClaim(client: StepClient, step: RevertClaimStep): Promise<
       return saveClaim(client, step);
     case 'replace-claim':
       return replaceClaim(client, step, 'forward');
-    case 'drop-fallback':
-      return dropSnapshot(client, step.fallback.snapshot);
   }
 }
 

@@ -85,12 +85,20 @@ export async function deleteSaved(reader: InstanceReader, { snapshotId, claims }
   const remove = async (ref: ObjectRef) => {
     const live = await reader.get(ref);
     if (live?.metadata.labels?.[SNAPSHOT_LABEL] !== snapshotId) return;
-    const body = { preconditions: { uid: live.metadata.uid } };
-    const action = `delete ${describe(ref)}`;
-    await unless([404], reader.call({ method: 'DELETE', path: objectPath(ref), body, action }));
+    await deleteUnleased(reader, ref, { preconditions: { uid: live.metadata.uid } });
   };
   await Promise.all(claims.map(({ snapshot }) => remove(trialClaimOf(snapshot))));
   await Promise.all(claims.map(({ snapshot }) => remove(snapshot)));
+}
+
+/** A fallback's name is unique to its revert, so no later operation has an object of that name. */
+export async function deleteFallbacks(reader: InstanceReader, fallbacks: ObjectRef[]) {
+  await Promise.all(fallbacks.map((ref) => deleteUnleased(reader, ref)));
+}
+
+function deleteUnleased(reader: InstanceReader, ref: ObjectRef, body: object = {}) {
+  const action = `delete ${describe(ref)}`;
+  return unless([404], reader.call({ method: 'DELETE', path: objectPath(ref), body, action }));
 }
 
 /** An object's name may have 253 characters, and `id` has at most 52. */
