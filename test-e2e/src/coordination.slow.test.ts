@@ -4,7 +4,7 @@ import { eventually, helmProgram, kubeClient, type HttpPeer } from '@gybe/test-k
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Cli } from './cli/rig.js';
 import { healAlert } from './testing/alerts.js';
-import { buildPackage, CHART, newCnf, readyPods, workload } from './testing/cnf.js';
+import { buildPackage, CHART, newCnf, readyPods, workload, type Manifest } from './testing/cnf.js';
 import {
   CoordinatedFunction,
   coordinationPolicies,
@@ -25,6 +25,8 @@ const authentication = {
   paramsBasic: { userName: 'vnfm', password: PASSWORD },
 };
 const OPERATIONS = ['scale', 'heal', 'operate', 'terminate', 'change_vnfpkg'];
+/** A chart resizes a workload only in an update that brings other values. */
+const NEW_VALUES = { helm_parameters: { size: 'small' } };
 const GRACEFUL = { terminationType: 'GRACEFUL' };
 
 const kube = kubeClient();
@@ -70,8 +72,21 @@ function onboard(image?: string) {
   return buildPackage(manifests, 2, randomUUID(), { policies }).then((zip) => nfvo.onboard(zip));
 }
 
-async function running(driver: 'manifests' | 'Helm' | 'sandbox', extensions?: object) {
-  const { id, namespace, instantiation: request } = await newCnf(nfvo, await onboard());
+/** A package whose manifests, and not its descriptor, say how many Pods there are. */
+async function onboardSelfSized(replicas: number, more: Manifest[] = []) {
+  const web = workload('Deployment', 'web');
+  const manifests = [{ ...web, spec: { ...(web.spec as object), replicas } }, ...more];
+  const policies = coordinationPolicies(fn.url, OPERATIONS);
+  const vduMetadata = { 'gybe.size': 'workload' };
+  return nfvo.onboard(await buildPackage(manifests, 1, randomUUID(), { policies, vduMetadata }));
+}
+
+async function running(
+  driver: 'manifests' | 'Helm' | 'sandbox',
+  extensions?: object,
+  vnfdId?: string,
+) {
+  const { id, namespace, instantiation: request } = await newCnf(nfvo, vnfdId ?? (await onboard()));
   const { cluster } = request.vimConnectionInfo;
   const own = {
     manifests: {},
@@ -132,6 +147,36 @@ describe.each(['manifests', 'Helm'] as const)('on %s', (driver) => {
     expect(await whole()).toEqual(await asksOf(id, 'terminate', GRACEFUL));
     expect(drained).toEqual(Array(16).fill(true));
   });
+
+  test.concurrent('an update that asks for fewer Pods names those that go', async () => {
+    const { id } = await running(driver, undefined, await onboardSelfSized(3));
+    const before = await vnfcIds(id);
+    const additionalParams = driver === 'Helm' ? NEW_VALUES : {};
+    const vnfdId = await onboardSelfSized(1);
+    const [drain] = await asksOf(id, 'change_vnfpkg', { vnfdId, additionalParams });
+    const after = await vnfcIds(id);
+    const gone = before.filter((each) => !after.includes(each));
+    expect(gone).toHaveLength(2);
+    expect(drain?.vnfcInstanceIds?.toSorted()).toEqual(gone.toSorted());
+  });
+});
+
+test.concurrent("a chart's rollback takes the mark off the Pod that was to go", async () => {
+  const { id, namespace } = await running('Helm', undefined, await onboardSelfSized(2));
+  const pod = { restartPolicy: 'Never', containers: [{ name: 'm', image: 'test.invalid/m:1' }] };
+  const template = { metadata: { annotations: { 'standin/exit-code': '1' } }, spec: pod };
+  const hook = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name: 'migrate', annotations: { 'helm.sh/hook': 'pre-upgrade' } },
+    spec: { backoffLimit: 0, template },
+  };
+  const change = { vnfdId: await onboardSelfSized(1, [hook]), additionalParams: NEW_VALUES };
+  const pods = async () => JSON.stringify(await kube.list(`/api/v1/namespaces/${namespace}/pods`));
+  const stuck = await nfvo.operate(id, 'change_vnfpkg', change, 'FAILED_TEMP');
+  expect(await pods()).toContain('pod-deletion-cost');
+  await nfvo.handle(stuck.id, 'rollback', 'ROLLED_BACK');
+  expect(await pods()).not.toContain('pod-deletion-cost');
 });
 
 test.concurrent(

@@ -25,6 +25,7 @@ export function workload(kind: string, name: string, image = 'test.invalid/app:1
 
 interface MoreContents {
   policies?: object[];
+  vduMetadata?: object;
   files?: Record<string, string | Buffer>;
   /** Further blocks of TOSCA.meta. */
   declared?: string;
@@ -38,7 +39,7 @@ export function buildPackage(
   manifests: Manifest[],
   replicas = 1,
   vnfdId = randomUUID(),
-  { files = {}, declared = '', policies = [] }: MoreContents = {},
+  { files = {}, declared = '', policies = [], vduMetadata }: MoreContents = {},
 ): Promise<Buffer> {
   const names = manifests
     .filter(({ kind }) => /^(Pod|Deployment|.*Set)$/.test(kind))
@@ -72,6 +73,7 @@ export function buildPackage(
         },
         ...each((name) => ({
           type: 'tosca.nodes.nfv.Vdu.Compute',
+          metadata: vduMetadata,
           properties: {
             name,
             vdu_profile: { min_number_of_instances: 1, max_number_of_instances: 30 },

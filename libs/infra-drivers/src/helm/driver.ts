@@ -220,6 +220,7 @@ async function undo(context: HelmStepContext, step: HelmStepData): Promise<StepO
     case 'change':
     case 'operate':
     case 'scale':
+    case 'surplus':
     case 'take-snapshot':
     case 'try-snapshot':
     case 'replace-claim':

@@ -1,4 +1,4 @@
-import type { PlannedStep } from '@gybe/sol-models';
+import type { Effect, PlannedStep } from '@gybe/sol-models';
 import { DONE, type Plan, type StepOutcome } from '../../driver.js';
 import type { PlanRequest } from '../../plan-request.js';
 import type { InstanceReader, StepClient } from '../api/client.js';
@@ -56,12 +56,11 @@ export async function withSurplusNamed<Data, Deployment extends KubernetesDeploy
 }
 
 function stepThatResizes({ steps }: Plan, ref: ObjectRef): PlannedStep | undefined {
-  return steps.find(({ effects }) =>
-    effects?.some(
-      ({ kind, name, namespace }) =>
-        kind === ref.kind && name === ref.name && namespace === ref.namespace,
-    ),
-  );
+  return steps.find(({ effects }) => effects?.some((each) => isOn(ref, each)));
+}
+
+function isOn(ref: ObjectRef, { kind, name, namespace }: Effect): boolean {
+  return kind === ref.kind && name === ref.name && namespace === ref.namespace;
 }
 
 async function findSurpluses(
@@ -78,7 +77,7 @@ async function findSurpluses(
     const { object, pods } = await readWorkload(reader, workload);
     // An autoscaler takes Pods away when the load allows, and not as a part of the operation.
     if (!object || isDriven(workload.ref, object, autoscalers)) return [];
-    const size = sizeAfter(request, plan, workload.vduId, desiredPods(object));
+    const size = sizeAfter(request, plan, workload, desiredPods(object));
     if (size === undefined || size >= desiredPods(object)) return [];
     const live = pods.filter(isLive);
     const end = (object.spec?.ordinals?.start ?? 0) + size;
@@ -92,15 +91,19 @@ async function findSurpluses(
 
 function sizeAfter(
   request: Request,
-  { deployment, sizedVdus }: Plan<unknown, KubernetesDeployment>,
-  vduId: string,
+  { deployment, steps }: Plan<unknown, KubernetesDeployment>,
+  { vduId, ref }: VduWorkload,
   size: number,
 ): number | undefined {
   if (request.operation === 'SCALE') {
     return size + (request.changes.find(({ vdu }) => vdu.id === vduId)?.delta ?? 0);
   }
-  if (request.operation === 'CHANGE_VNFPKG' && request.sizes) return request.sizes[vduId];
-  if (request.operation !== 'CHANGE_FLAVOUR' && !sizedVdus?.includes(vduId)) return undefined;
+  if (request.operation === 'CHANGE_VNFPKG') {
+    if (request.sizes) return request.sizes[vduId];
+    // A request's values, a chart or a manifest may each ask for another size.
+    const scales = (each: Effect) => each.action === 'scale' && isOn(ref, each);
+    if (!steps.some(({ effects }) => effects?.some(scales))) return undefined;
+  } else if (request.operation !== 'CHANGE_FLAVOUR') return undefined;
   const next = deployment.workloads.find((workload) => workload.vduId === vduId);
   return next && replicasIn(next);
 }
