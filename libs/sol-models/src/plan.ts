@@ -25,6 +25,8 @@ export const Effect = Fields({
   name: Type.String(),
   /** Why, or by how much: "it reads key 'mtu' of ConfigMap upf". Never holds a secret. */
   reason: Type.String(),
+  /** Once its step has begun, the operation cannot be rolled back. */
+  isIrreversible: Optional(Type.Boolean()),
 });
 export type Effect = Static<typeof Effect>;
 

@@ -8,6 +8,7 @@ import {
 } from '@gybe/sol-models';
 import {
   enqueue,
+  listSteps,
   lockOperation,
   stopSteps,
   updateOperation,
@@ -35,8 +36,19 @@ export async function rollBackOperation(tx: Transaction, id: string): Promise<vo
   if (!canRollBack(row.type)) {
     throw new Problem(404, `A ${row.type} operation cannot be rolled back. Retry it or fail it.`);
   }
+  await refuseIfIrreversible(tx, id);
   await recordInstruction(tx, row, 'rollback');
   await moveOperation(tx, row, 'ROLLING_BACK');
+}
+
+/** The rollback must not even begin: a retry after it would run the whole plan again, on changed data. */
+async function refuseIfIrreversible(tx: Transaction, id: string): Promise<void> {
+  const begun = (await listSteps(tx, id)).find(
+    ({ startedAt, effects }) => startedAt !== null && effects?.some((each) => each.isIrreversible),
+  );
+  if (!begun) return;
+  const fault = `The step '${begun.summary}' has begun, and cannot be undone.`;
+  throw new Problem(409, `${fault} Retry the operation, or fail it.`);
 }
 
 export async function failOperation(tx: Transaction, id: string): Promise<VnfLcmOpOcc> {

@@ -64,6 +64,27 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(log).toEqual(['run c', 'run d']);
   });
 
+  test('a rollback is refused once an irreversible step has begun, and a retry goes on', async () => {
+    const { log, broken, driver } = logging('run a', 'run c');
+    const effect = { action: 'update', kind: 'Volume', name: 'v', reason: '' } as const;
+    const effects = [{ ...effect, isIrreversible: true }];
+    const steps = DIAMOND.map((step) => (step.id === 'c' ? { ...step, effects } : step));
+    const plan = () => Promise.resolve({ steps, deployment: null });
+    (await setUp()).startRunner({ ...driver, plan });
+    const early = await rig.begin(SCALE_OUT);
+    await rig.settled(early.id);
+    expect((await rollBack(early.id)).operationState).toBe('ROLLED_BACK');
+
+    broken.delete('run a');
+    const { id } = await rig.begin(SCALE_OUT);
+    await rig.settled(id);
+    await expect(rollBack(id)).rejects.toThrow("The step 'c' has begun, and cannot be undone.");
+    broken.clear();
+    log.length = 0;
+    expect((await retry(id)).operationState).toBe('COMPLETED');
+    expect(log).toEqual(['run c', 'run d']);
+  });
+
   test("a step's notes join the plan's among the warnings", async () => {
     const plan = () => Promise.resolve({ steps: DIAMOND, deployment: null, notes: ['planned'] });
     const run = (id: string) => Promise.resolve({ done: true as const, notes: [id, 'common'] });

@@ -85,16 +85,13 @@ function checkStep(when: string, saved: SavedDisks): OpenStackStep {
 function dataSteps(deployment: OpenStackDeployment, saved: SavedDisks, restarts: Effect[]) {
   const { snapshotId, volumes, servers } = saved;
   const mark = randomUUID();
-  const reverts = volumes.map((volumeId): OpenStackStep => {
-    const reason = "it loses what it holds now, and gets the snapshot's data";
-    return {
-      id: `revert ${volumeId}`,
-      summary: `Revert volume ${volumeId}`,
-      after: [],
-      effects: [{ action: 'update', kind: 'Volume', name: volumeId, reason }],
-      data: { action: 'revert-volume', snapshotId, volumeId, mark },
-    };
-  });
+  const reverts = volumes.map((volumeId): OpenStackStep => ({
+    id: `revert ${volumeId}`,
+    summary: `Revert volume ${volumeId}`,
+    after: [],
+    effects: [overwriting('Volume', volumeId)],
+    data: { action: 'revert-volume', snapshotId, volumeId, mark },
+  }));
   const release: OpenStackStep = {
     id: 'release volumes',
     summary: 'Delete the servers that hold the volumes',
@@ -110,6 +107,7 @@ function dataSteps(deployment: OpenStackDeployment, saved: SavedDisks, restarts:
     id: `restore disks ${vduId}`,
     summary: `Rebuild the servers of ${vduId} from the snapshot's images`,
     after: [],
+    effects: [overwriting('Disk', vduId)],
     data: {
       action: 'restore-disks',
       snapshotId,
@@ -122,6 +120,11 @@ function dataSteps(deployment: OpenStackDeployment, saved: SavedDisks, restarts:
   const ofVolumes = volumes.length > 0 ? [[release], reverts, [rebuild]] : [];
   // No layer of several steps follows another, so there is no join among these.
   return inLayers<OpenStackStepData>([[check], ...ofVolumes, disks]) as OpenStackStep[];
+}
+
+function overwriting(kind: string, name: string): Effect {
+  const reason = "it loses what it holds now, and gets the snapshot's data";
+  return { action: 'update', kind, name, reason, isIrreversible: true };
 }
 
 async function readStack(session: Session, deployment: OpenStackDeployment) {
