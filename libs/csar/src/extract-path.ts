@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { packagePath, Problem } from '@gybe/sol-models';
 import { withArchive, type Archive } from './archive.js';
+import { deployableFiles } from './signatures/verify.js';
 import { inMiB, isDiskImage } from './zip-directory.js';
 
 /** This is the limit that Helm itself applies when it unpacks a chart. */
@@ -16,7 +17,9 @@ const MAX_EXTRACTED_BYTES = 100 * 2 ** 20;
 export function extractPath(zipPath: string, reference: string, destination: string) {
   const root = packagePath(reference).replace(/\/$/, '');
   return withArchive(zipPath, async (archive) => {
-    const paths = [...archive.paths].filter((path) => `${path}/`.startsWith(`${root}/`));
+    const paths = (await deployableFiles(archive)).filter((path) =>
+      `${path}/`.startsWith(`${root}/`),
+    );
     await copyOut(archive, paths, root, (path) => destination + path.slice(root.length));
     return paths.length > 0;
   });
@@ -24,8 +27,8 @@ export function extractPath(zipPath: string, reference: string, destination: str
 
 /** Copies all of a package but its disk images to the new folder `destination`. */
 export function extractAll(zipPath: string, destination: string): Promise<void> {
-  return withArchive(zipPath, (archive) => {
-    const paths = [...archive.paths].filter((path) => !isDiskImage(path));
+  return withArchive(zipPath, async (archive) => {
+    const paths = (await deployableFiles(archive)).filter((path) => !isDiskImage(path));
     const subject = 'Without its disk images, the package';
     return copyOut(archive, paths, subject, (path) => `${destination}/${path}`);
   });

@@ -5,6 +5,7 @@ import type { Checksum, PackageFiles, SoftwareImage, Vnfd } from '@gybe/sol-mode
 import { withArchive, withZip, type Directory } from './archive.js';
 import type { DeclaredArtifact } from './declared-artifacts.js';
 import { readLayout } from './layout.js';
+import { deployableFiles } from './signatures/verify.js';
 
 /** Holds no file handle, so it can be kept for as long as its zip stays in place. */
 export interface Csar {
@@ -32,7 +33,10 @@ export function openCsar(zipPath: string): Promise<Csar> {
     const { vnfd, softwareImages } = await readVnfd(entry, archive);
     const declared = new Set(artifacts.map(({ path }) => path));
     const { source, files } = archive;
-    const served = [...files].filter(([path]) => declared.size === 0 || declared.has(path));
+    const deployable = new Set(await deployableFiles(archive));
+    const served = [...files].filter(
+      ([path]) => deployable.has(path) && (declared.size === 0 || declared.has(path)),
+    );
     return {
       vnfd,
       softwareImages,

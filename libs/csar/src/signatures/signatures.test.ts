@@ -1,5 +1,5 @@
 import { createHash, createPrivateKey, generateKeyPairSync, X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SourceError } from '@gybe/sol-models';
 import {
@@ -14,6 +14,7 @@ import {
 } from '@gybe/test-kit';
 import { describe, expect, test } from '@jest/globals';
 import { repackWrapper, withArchive } from '../archive.js';
+import { extractAll, extractPath } from '../extract-path.js';
 import { inspectCsar } from '../inspect-csar.js';
 import { openCsar } from '../open-csar.js';
 import { EXAMPLE, GATEWAY, META, saveZip, textOf, type Files } from '../testing/example.js';
@@ -87,6 +88,24 @@ describe('a manifest that openssl has signed', () => {
     await expect(signatureOf({ ...bare, 'a.cert': 'a' })).rejects.toThrow(
       'a.cert: is not an X.509',
     );
+  });
+
+  test('has nothing deployed from a certificate that it does not hash', async () => {
+    const files = withHeader('ETSI-Entry-Manifest: a.mf\nETSI-Entry-Certificate: a.cert\n');
+    const cert = { 'a.cert': `print('not signed')\n'''\n${pemOf(vendor)}'''\n` };
+    const usesOf = async (text: string) => {
+      const zip = await saveZip({ ...(await signed(files, text)), ...cert });
+      await inspectCsar(zip, { ...trusting(root), requiresSignature: true });
+      const folder = join(tempDir(), 'all');
+      await extractAll(zip, folder);
+      return [
+        existsSync(join(folder, 'a.cert')),
+        await extractPath(zip, 'a.cert', join(tempDir(), 'chart')),
+        (await (await openCsar(zip)).readArtifact('a.cert')) !== undefined,
+      ];
+    };
+    expect(await usesOf(`${listing(files)}\nSource: a.cert\n`)).toEqual([false, false, false]);
+    expect(await usesOf(listing({ ...files, ...cert }))).toEqual([true, true, true]);
   });
 
   const { [META]: meta = '', ...withoutMeta } = FILES;

@@ -2,7 +2,7 @@ import type { X509Certificate } from 'node:crypto';
 import { isUrl, SourceError, type Place } from '@gybe/sol-models';
 import type { Archive } from '../archive.js';
 import type { DeclaredArtifact } from '../declared-artifacts.js';
-import { META_FILE, type Layout } from '../layout.js';
+import { META_FILE, readLayout, type Layout } from '../layout.js';
 import { inMiB, WHOLE_PACKAGE } from '../zip-directory.js';
 import { findDistrust, parseCertificates, subjectOf } from './certificates.js';
 import { usable, verifyCms, type Content } from './cms.js';
@@ -102,6 +102,20 @@ function requireCover(archive: Archive, layout: Layout, signature: Required<Plac
     `the signature does not cover ${first}${more.length > 0 ? ` and ${more.length} more` : ''}: ` +
       'a signed manifest needs a Hash of every file',
   );
+}
+
+/**
+ * The files that may be deployed or run. Where a manifest signs the package, a certificate or a
+ * signature without a hash is left out: anybody can put a chart or a script around its PEM block.
+ */
+export async function deployableFiles(archive: Archive): Promise<string[]> {
+  const { manifest, certificate, artifacts } = await readLayout(archive);
+  const isSigned = manifest !== undefined && SIGNATURE_START.test(await archive.readText(manifest));
+  if (!isSigned || archive.wrapper) return [...archive.paths];
+  const unhashed = new Set([certificate]);
+  for (const artifact of artifacts) unhashed.add(artifact.signature).add(artifact.certificate);
+  for (const { path, checksum } of artifacts) if (checksum) unhashed.delete(path);
+  return [...archive.paths].filter((path) => !unhashed.has(path));
 }
 
 /** What lies at a URL is held to its hash when it is fetched. */
