@@ -56,6 +56,11 @@ describe('editions', () => {
     expectProblem(await api.client.post(INSTANCES, body), 422, 'certificateConfigurationData');
   });
 
+  test("a creation may have its package's id too, as in Tacker", async () => {
+    const body = { vnfdId: (await onboard(api)).vnfdId, vnfPkgId: 'of-the-orchestrator' };
+    expect((await api.client.post(INSTANCES, body)).status).toBe(201);
+  });
+
   test('what Tacker knows is accepted with a warning, and what is unset with none', async () => {
     const ipOverEthernet = {
       segmentationId: '7',

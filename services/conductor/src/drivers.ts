@@ -53,7 +53,6 @@ export async function createDrivers(
     timeoutMs: Math.ceil(settings.helmTimeoutSeconds * 1000),
     extract: library.extract.bind(library),
     external,
-    requiresSignature: settings.requireSignedPackages,
   };
   const openStack = {
     openPackage: library.open.bind(library),

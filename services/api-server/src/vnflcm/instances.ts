@@ -9,6 +9,7 @@ import {
   CreateVnfRequest,
   instanceInEdition,
   isAtLeast,
+  isJsonObject,
   lcmRequestReader,
   ONLY_IN_V2,
   OPERATION_SPECS,
@@ -37,6 +38,7 @@ import { listing } from '../routing/listing.js';
 import { selector } from '../routing/query.js';
 import { checkIfMatch, IF_MATCH, resource } from '../routing/resource.js';
 import type { Contract, Route } from '../routing/route.js';
+import { refuseUnsignedCharts } from '../vnfpkgm/trust.js';
 import type { Dialect } from './dialect.js';
 import { lcmUrls } from './resources.js';
 
@@ -119,9 +121,13 @@ export function instanceRoutes(dialect: Dialect) {
 
 const validateCreation = requestValidator(CreateVnfRequest);
 
-/** A creation has no operation to carry a warning, so it refuses in every edition. */
+/**
+ * A creation has no operation to carry a warning, so it refuses in every edition. The fields of
+ * other requests, such as the `vnfPkgId` that some orchestrators send, are only unknown here.
+ */
 function readCreation(body: unknown): CreateVnfRequest {
-  refuseUnservedFields(body);
+  const { certificateConfigurationData } = isJsonObject(body) ? body : {};
+  refuseUnservedFields({ certificateConfigurationData });
   return validateCreation(body);
 }
 
@@ -156,7 +162,7 @@ function startRoute(dialect: Dialect, operation: OperationType): StartRoute {
       transaction: 'admit',
     },
     async ({ params: { id }, body, http }, context) => {
-      const { store, base, nfvoPackages } = context;
+      const { store, base, nfvoPackages, settings } = context;
       // Tacker ignores fields that it does not know, so in its editions they only get a warning.
       if (isAtLeast(versionOf(http), '2.1.0')) refuseUnservedFields(body);
       const view = await viewOfInstance(store, http, id);
@@ -164,6 +170,7 @@ function startRoute(dialect: Dialect, operation: OperationType): StartRoute {
         operation,
         await dialect.translate(view, operation, body),
       );
+      refuseUnsignedCharts(settings, request);
       await nfvoPackages.provideFor(view, id, request);
       const settled = await dialect.settle(context, view, id, request);
       return async (tx) => {

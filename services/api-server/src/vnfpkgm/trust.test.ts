@@ -13,6 +13,7 @@ import {
 } from '@gybe/test-kit';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { INSTANCES, PACKAGES, useApi } from '../testing/api.js';
+import { createInstance, INSTANTIATION } from '../testing/lifecycle.js';
 import { createPackage, csarOf, EXAMPLE, upload } from '../testing/packages.js';
 import { expectProblem } from '../testing/problems.js';
 
@@ -104,6 +105,14 @@ test("a release's chart is no way around the rule", async () => {
     vim: { ...vim, auth_cred: { bearer_token: 'a' }, vim_project: { name: 'default' } },
   };
   expectProblem(await api.client.post('/gybe/v1/adoptions/preview', request), 422, 'signed');
+});
+
+test.each(['v1', 'v2'])("on %s, a repository's chart is no way around it", async (version) => {
+  const { vnfdId } = await WAYS.upload(await offer(vendor));
+  const path = `${(await createInstance(api, String(vnfdId))).replace('v2', version)}/instantiate`;
+  const using_helm_install_param = [{ helmreleasename: 'a', exthelmchart: 'true' }];
+  const request = { ...INSTANTIATION, additionalParams: { using_helm_install_param } };
+  expectProblem(await api.client.post(path, request), 422, 'requireSignedPackages');
 });
 
 test('settings that would prove nothing stop the start', async () => {

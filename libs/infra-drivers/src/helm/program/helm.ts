@@ -59,8 +59,6 @@ export interface HelmOptions {
   extract: Extract;
   /** This reads chart repositories. */
   external: Pick<ExternalFiles, 'download' | 'read'>;
-  /** If set, only what a package vouches for is deployed, so no chart comes from a repository. */
-  requiresSignature?: boolean;
 }
 
 export interface Command {

@@ -4,10 +4,10 @@ import { findChart } from './repository.js';
 const DIGEST = '1'.repeat(64);
 const INDEX = `entries:\n  db:\n    - { version: 1.0.0, urls: [db.tgz], digest: ${DIGEST} }\n`;
 
-function findIn(index: Buffer, requiresSignature = false) {
+function findIn(index: Buffer) {
   const serve = () => Promise.resolve(index);
   const external = { download: serve, read: serve };
-  return findChart({ external, requiresSignature }, 'https://charts.example/stable/', 'db');
+  return findChart({ external }, 'https://charts.example/stable/', 'db');
 }
 
 test.each([
@@ -27,7 +27,3 @@ test.each(['<html>a secret</html>', 'a secret: ['])(
     await expect(findIn(Buffer.from(text))).rejects.toThrow(/^[^<[]*no index of Helm charts\.$/);
   },
 );
-
-test('no chart comes from a repository where packages must be signed', async () => {
-  await expect(findIn(Buffer.from(INDEX), true)).rejects.toThrow('requireSignedPackages');
-});

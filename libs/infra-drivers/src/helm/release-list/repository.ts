@@ -10,7 +10,7 @@ import type { HelmOptions } from '../program/helm.js';
 /** The largest public repositories have about 30 MiB. */
 const MAX_INDEX_BYTES = 64 * 2 ** 20;
 
-export type Repositories = Pick<HelmOptions, 'external' | 'requiresSignature'>;
+export type Repositories = Pick<HelmOptions, 'external'>;
 
 const Entry = Type.Object({
   version: Type.String(),
@@ -20,14 +20,10 @@ const Entry = Type.Object({
 
 /** Finds what `helm install` would take from a repository: the newest version that is no pre-release. */
 export async function findChart(
-  { external, requiresSignature }: Repositories,
+  { external }: Repositories,
   repository: string,
   name: string,
 ): Promise<{ url: string; checksum: Checksum }> {
-  if (requiresSignature) {
-    const rule = 'With requireSignedPackages, a chart must be in the package';
-    throw new Problem(422, `${rule}, and ${name} is in a repository.`);
-  }
   const { username, password } = URL.parse(repository) ?? {};
   if (username || password) throw new Problem(400, "A repository's URL cannot hold a login.");
   const base = repository.replace(/\/*$/, '/');
