@@ -1,4 +1,5 @@
-import type { JsonObject, Revision } from '@gybe/sol-models';
+import { inspectCsar } from '@gybe/csar';
+import { SANDBOX_VIM_TYPE, type JsonObject, type Revision } from '@gybe/sol-models';
 import {
   eventually,
   helmProgram,
@@ -13,6 +14,7 @@ import { newCnf, readyPods } from './testing/cnf.js';
 import {
   CHART_PATH,
   configurablePackage,
+  SIDE_CHART_PATH,
   startConfigurableFunction,
 } from './testing/configurable.js';
 import { CrashTrap } from './testing/crash-trap.js';
@@ -23,6 +25,10 @@ jest.setTimeout(240_000);
 
 /** Every secret of these tests has this in it. */
 const SESAME = 'sesame';
+/** For the tests in which only the function's interface matters, and no Pod. */
+const IN_SANDBOX = {
+  vimConnectionInfo: { vim: { vimType: SANDBOX_VIM_TYPE, interfaceInfo: { startMs: 0 } } },
+};
 const trap = new CrashTrap('SIGKILL');
 const kube = kubeClient();
 const peers: HttpPeer[] = [];
@@ -32,7 +38,7 @@ let subscriber: HttpPeer;
 
 beforeAll(async () => {
   const env = { GYBE_HELM_PROGRAM: await helmProgram(3), GYBE_LOG_LEVEL: 'debug' };
-  gybe = await deploy('serve', { ...env, ...trap.env, GYBE_LEASE_SECONDS: 2 });
+  gybe = await deploy('serve', { ...env, ...trap.env, GYBE_LEASE_SECONDS: 2, GYBE_SANDBOX: true });
   ({ nfvo } = gybe);
   peers.push((subscriber = await startPeer(() => ({ status: 204 }))));
   await nfvo.must('POST', '/vnflcm/v2/subscriptions', { callbackUri: subscriber.url });
@@ -85,10 +91,11 @@ async function expectNoLeak(id: string, ...more: unknown[]) {
 test("properties set a chart's values, and hold through what follows", async () => {
   const properties = { level: 'info', dbPassword: undefined, peers: undefined, note: undefined };
   const values = { level: 'log.level', dbPassword: 'login', peers: 'peers' };
-  const { id, namespace, vnfdId } = await instantiate(
+  const { id, namespace, vnfdId, operation } = await instantiate(
     await configurablePackage({ properties, values }),
-    patchOf({ dbPassword: `${SESAME}-1`, peers: { a: 1, b: 2 } }),
+    patchOf({ dbPassword: `${SESAME}-1`, peers: { a: 1, b: 2 }, note: 'first' }),
   );
+  expect(operation.warnings).toEqual([expect.stringMatching(/only a hook script .*: note\.$/)]);
   const configMap = `/api/v1/namespaces/${namespace}/configmaps/web`;
   const live = async () => (await kube.get<{ data: JsonObject }>(configMap)).data;
   expect(await live()).toMatchObject({ level: 'info', login: `${SESAME}-1` });
@@ -102,12 +109,19 @@ test("properties set a chart's values, and hold through what follows", async () 
   expect(await live()).toMatchObject(configured);
   expect(Object.keys(await readyPods(namespace))).toHaveLength(1);
   expect(await readyPods(namespace)).not.toEqual(pods);
-  const shown = { level: 'debug', dbPassword: '***', peers: { a: 1 } };
+  const shown = { level: 'debug', dbPassword: '***', peers: { a: 1 }, note: 'first' };
   expect(changed.changedInfo).toEqual(patchOf(shown));
 
   // What a client has read changes nothing, and neither does a property with no way.
-  const idle = await nfvo.operate(id, 'modify', patchOf({ ...shown, note: 'a' }));
-  expect(idle.warnings).toEqual([expect.stringMatching(/only a hook script .*: note\.$/)]);
+  const vnfcId = (await nfvo.instance(id)).instantiatedVnfInfo?.vnfcInfo?.[0]?.id;
+  const idle = await nfvo.operate(id, 'modify', {
+    ...patchOf({ ...shown, note: 'a' }),
+    vnfcInfoModifications: [{ id: vnfcId, vnfcConfigurableProperties: { role: 'leader' } }],
+  });
+  expect(idle.warnings).toEqual([
+    `The vnfcConfigurableProperties of these VNFCs are only stored: ${String(vnfcId)}.`,
+    expect.stringMatching(/only a hook script .*: note\.$/),
+  ]);
   expect(await history(id)).toHaveLength(2);
 
   await nfvo.operate(id, 'scale', { type: 'SCALE_OUT', aspectId: 'web' });
@@ -142,6 +156,28 @@ test("properties set a chart's values, and hold through what follows", async () 
   expect((await nfvo.send('PATCH', `${INSTANCES}/${id}`, change)).status).toBe(409);
 });
 
+test('a changed property reaches an instance of several releases', async () => {
+  const zip = await configurablePackage({
+    properties: { level: 'info' },
+    values: { level: 'log.level' },
+  });
+  const { id, namespace, instantiation } = await newCnf(nfvo, await nfvo.onboard(zip));
+  const additionalParams = {
+    namespace,
+    using_helm_install_param: [
+      { helmreleasename: 'a', helmchartfile_path: CHART_PATH },
+      { helmreleasename: 'b', helmchartfile_path: SIDE_CHART_PATH },
+    ],
+    vdu_mapping: { web: { kind: 'Deployment', name: 'web', helmreleasename: 'a' } },
+  };
+  await nfvo.operate(id, 'instantiate', { ...instantiation, additionalParams });
+  await nfvo.operate(id, 'modify', patchOf({ level: 'debug' }));
+  for (const name of ['web', 'side']) {
+    const configMap = await kube.get(`/api/v1/namespaces/${namespace}/configmaps/${name}`);
+    expect(configMap).toMatchObject({ data: { level: 'debug' } });
+  }
+});
+
 test('a property may not set the size of a VDU', async () => {
   const zip = await configurablePackage({ properties: { n: '2' }, values: { n: 'replicaCount' } });
   await expect(instantiate(zip)).rejects.toThrow(/ROLLED_BACK.* n would set replicaCount/);
@@ -152,7 +188,7 @@ test.each([
   [{ isAutohealEnabled: 'a' }, /a vendor's own property/],
 ])('a package that maps %j is refused', async (values, message) => {
   const zip = await saveFile(await configurablePackage({ properties: {}, values }));
-  expect((await new Cli({}).fails('package', 'check', zip)).cause).toMatch(message);
+  await expect(inspectCsar(zip)).rejects.toThrow(message);
 });
 
 async function configurableFunction(request: object = {}) {
@@ -236,7 +272,7 @@ test('properties are sent to /vnfconfig/v1, and again whenever VNFCs may be new'
 });
 
 test('sending waits, survives a crash, and can be retried, rolled back or given up', async () => {
-  const { vnf, id } = await configurableFunction();
+  const { vnf, id } = await configurableFunction(IN_SANDBOX);
   vnf.fault = () => ({ status: 503 });
   const waiting = await nfvo.begin(id, 'modify', patchOf({ mode: 'one' }));
   await eventually(async () =>
@@ -280,7 +316,7 @@ test('sending waits, survives a crash, and can be retried, rolled back or given 
 
 test('a function with no address is said to be unconfigured, until it is given one', async () => {
   const zip = await configurablePackage({ properties: { mode: 'calm' }, api: null });
-  const { id, operation } = await instantiate(zip);
+  const { id, operation } = await instantiate(zip, IN_SANDBOX);
   expect(operation.warnings).toContainEqual(expect.stringContaining('No property was sent'));
   const refused = await nfvo.operate(id, 'modify', patchOf({ mode: 'busy' }), 'ROLLED_BACK');
   expect(refused.error?.detail).toContain('extensions.vnfEndpoints.vnf.url');

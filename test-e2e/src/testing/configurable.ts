@@ -28,7 +28,16 @@ spec:
           envFrom: [{ configMapRef: { name: web } }]
 `;
 
+const SIDE_TEMPLATE = `
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: side }
+data: { level: {{ .Values.log.level | quote }} }
+`;
+
 export const CHART_PATH = 'Files/web';
+/** A second chart, with no VDU. */
+export const SIDE_CHART_PATH = 'Files/side';
 
 interface Declaration {
   /** Each of the function's own properties, with its default or `undefined`. */
@@ -111,6 +120,8 @@ export function configurablePackage({ properties, values = {}, api }: Declaratio
     [`${CHART_PATH}/values.yaml`]:
       'replicaCount: 1\ntag: a\nlog: { level: chart }\nlogin: none\npeers: {}\nother: none\n',
     [`${CHART_PATH}/templates/all.yaml`]: TEMPLATE,
+    [`${SIDE_CHART_PATH}/Chart.yaml`]: 'apiVersion: v2\nname: side\nversion: 1.0.0\n',
+    [`${SIDE_CHART_PATH}/templates/all.yaml`]: SIDE_TEMPLATE,
   });
 }
 

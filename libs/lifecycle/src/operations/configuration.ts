@@ -3,13 +3,11 @@ import type { ChartSettings } from '@gybe/infra-drivers';
 import {
   configurationWays,
   flavourOf,
-  listed,
+  hasReleases,
   modifyInstance,
   namesWithWay,
   pickProperties,
-  releaseOfInstance,
   secretsAmong,
-  shadowedProperties,
   vendorProperties,
   withPropertiesOf,
   type Flavour,
@@ -49,9 +47,9 @@ export function reconfigurationBy(
 ): { chart: boolean; api: boolean } {
   if (!ways || request.vnfConfigurableProperties === undefined) return { chart: false, api: false };
   const after = modifyInstance(instance, request, undefined);
-  const hasChart = releaseOfInstance(instance) !== undefined;
   return {
-    chart: hasChart && changedAmong(Object.keys(ways.chart), instance, after).length > 0,
+    chart:
+      hasReleases(instance) && changedAmong(Object.keys(ways.chart), instance, after).length > 0,
     api: changedAmong(ways.api, instance, after).length > 0,
   };
 }
@@ -61,32 +59,6 @@ export function changedAmong(names: string[], before: VnfInstance, after: VnfIns
     (each) => new Map(Object.entries(pickProperties(each.vnfConfigurableProperties, names))),
   );
   return names.filter((name) => !isDeepStrictEqual(old?.get(name), next?.get(name)));
-}
-
-/** Says which of a PATCH's declared properties the running function is not given. */
-export async function notesOnStoredProperties(
-  { before, openPackage }: PlanContext,
-  { vnfConfigurableProperties: patch }: VnfInfoModificationRequest,
-  after: VnfInstance,
-): Promise<string[]> {
-  if (!patch || after.instantiationState !== 'INSTANTIATED') return [];
-  const { vnfd } = await openPackage(after.vnfdId);
-  const flavour = flavourOf(vnfd, instantiatedInfo(before).flavourId);
-  const { chart, api } = configurationWays(vnfd, flavour);
-  const delivered = [...(releaseOfInstance(after) ? Object.keys(chart) : []), ...api];
-  const stored = vendorProperties(vnfd).filter((name) => !delivered.includes(name));
-  const inner = { additionalConfigurableProperties: patch.additionalConfigurableProperties };
-  const shadowed = shadowedProperties(after.vnfConfigurableProperties);
-  return [
-    ...listed(
-      'These vnfConfigurableProperties are stored, and only a hook script can apply them',
-      changedAmong(stored, before.instance, after),
-    ),
-    ...listed(
-      'These additionalConfigurableProperties have no effect, as they are also set a level above',
-      Object.keys(pickProperties(inner, shadowed)),
-    ),
-  ];
 }
 
 /** Gives a property that is new with a package that package's default, unless it has a value. */

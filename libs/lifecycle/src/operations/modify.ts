@@ -1,7 +1,7 @@
 import { Problem, type VnfInfoModificationRequest, type VnfInstance } from '@gybe/sol-models';
 import { decryptInstance, type DecryptedInstance } from '@gybe/store';
 import { readDeployedState } from '../revisions/rollback.js';
-import { notesOnStoredProperties, reconfigurationBy } from './configuration.js';
+import { reconfigurationBy } from './configuration.js';
 import {
   checkModification,
   connectionsAfter,
@@ -28,9 +28,7 @@ export const modify: Operation<'MODIFY_INFO'> = {
     const identity =
       params.vnfdId === undefined ? undefined : await planning.findIdentity(params.vnfdId);
     const outcome = modifiedRecord(planning.before, params, identity);
-    const plan = await planChange(params, planning, outcome);
-    const notes = await notesOnStoredProperties(planning, params, outcome.instance);
-    return { ...plan, notes: [...(plan.notes ?? []), ...notes] };
+    return planChange(params, planning, outcome);
   },
 
   results: (before, after) => ({ changedInfo: shownChanges(before, after) }),

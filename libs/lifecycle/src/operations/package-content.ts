@@ -31,6 +31,10 @@ export function withMciops({ id, mciops }: Flavour, params: JsonObject = {}): Js
   return manifests.length > 0 ? { ...params, [MANIFESTS]: manifests } : params;
 }
 
+export function deploysCharts(flavour: Flavour, params: JsonObject | undefined): boolean {
+  return CHART in withMciops(flavour, params) || namesReleaseList(params);
+}
+
 export function notesOnMciops({ mciops }: Flavour): string[] {
   return (mciops?.mappingScripts ?? []).map(
     (path) => `The parameter mapping script ${path} is not run. helm_parameters sets values.`,

@@ -44,6 +44,12 @@ export function releaseOfInstance({ instantiatedVnfInfo }: VnfInstance) {
   return { name, namespace, managedBy: typeof manager === 'string' ? manager : undefined };
 }
 
+/** Tells whether the instance is one Helm release or several. */
+export function hasReleases(instance: VnfInstance): boolean {
+  const releases = instance.instantiatedVnfInfo?.metadata?.releases;
+  return releaseOfInstance(instance) !== undefined || Array.isArray(releases);
+}
+
 /** Tacker names a release `vnf` and the instance's id without dashes. This reverses that. */
 export function instanceIdIn(releaseName: string): string | undefined {
   const digits = /^vnf([0-9a-f]{32})$/.exec(releaseName)?.[1];

@@ -26,8 +26,8 @@ export async function planOperation(
   const plan = await withHooks(own, request, planning, 'do');
   checkGraph(plan.steps);
   checkPlanSize(request.operation, plan.steps);
-  const notes = [...(await notesOnRequest(request, planning)), ...(plan.notes ?? [])];
-  return { ...plan, notes };
+  const notes = await notesOnRequest(request, planning, plan.outcome.instance);
+  return { ...plan, notes: [...notes, ...(plan.notes ?? [])] };
 }
 
 /** A repeated id or a forward edge would run steps out of order, or never. */
