@@ -93,7 +93,7 @@ function versionAt(path: string): string | undefined {
 }
 
 /** Names each as `parent/field`. What a schema leaves open has none. */
-function extrasIn(value: unknown, schemas: (Schema | undefined)[], parent = ''): string[] {
+export function extrasIn(value: unknown, schemas: (Schema | undefined)[], parent = ''): string[] {
   if (Array.isArray(value)) {
     const items = schemas.map((schema) => schema?.items);
     return value.flatMap((item) => extrasIn(item, items, parent));

@@ -169,6 +169,11 @@ export function standardNotifications(): StandardOperation[] {
     .map((operation) => ({ ...operation, name: operation.name.replace(/.*[-_]/, '') }));
 }
 
+/** What a VNFM may call on a function to configure it. */
+export function configurationOperations(): StandardOperation[] {
+  return operationsIn('SOL002', 'VNFConfiguration', '/vnfconfig/v1');
+}
+
 export function schemaOf(message: Message | undefined): Schema | undefined {
   return Object.values(message?.content ?? {})[0]?.schema;
 }
