@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '@gybe/sol-models';
@@ -89,9 +88,7 @@ export async function* readBackup(file: string): AsyncGenerator<Batch, BackupHea
 async function* linesOf(file: string): AsyncGenerator<[Line, number]> {
   const input: Readable = pipeline(createReadStream(file), createGunzip(), () => undefined);
   try {
-    for await (const text of createInterface({ input })) {
-      yield [JSON.parse(text) as Line, text.length];
-    }
+    for await (const text of splitLines(input)) yield [JSON.parse(text) as Line, text.length];
   } catch (cause) {
     // JSON's error would quote the text.
     const reason = cause instanceof SyntaxError ? 'it is not JSON' : messageOf(cause);
@@ -99,6 +96,21 @@ async function* linesOf(file: string): AsyncGenerator<[Line, number]> {
   } finally {
     input.destroy();
   }
+}
+
+/**
+ * From Node.js 24 on, `readline` also ends a line at U+2028, which JSON leaves in a text as it is.
+ * And it reads a thousand lines ahead, each of which may be a megabyte of a package.
+ */
+async function* splitLines(input: Readable): AsyncGenerator<string> {
+  let begun = '';
+  for await (const chunk of input.setEncoding('utf8') as AsyncIterable<string>) {
+    const [first = '', ...others] = chunk.split('\n');
+    const lines = [begun + first, ...others];
+    begun = lines.pop() ?? '';
+    yield* lines;
+  }
+  if (begun) yield begun;
 }
 
 function checkHeader(line: Line): BackupHeader {
