@@ -50,6 +50,10 @@ export const RIGHTS: Right[] = [
     purpose: 'claims that wait for their first Pod',
     isClusterWide: true,
   }),
+  ...on('snapshot.storage.k8s.io', 'volumesnapshotclasses', ['list'], {
+    purpose: 'choosing the class of a snapshot',
+    isClusterWide: true,
+  }),
 ];
 
 /** Leaves out the rights in API groups that the cluster does not have. */
