@@ -244,7 +244,7 @@ export class ApiClient {
     const path = request.url.replace(/\?.*/, '');
     const message =
       this.name === 'Gybe' && detail
-        ? `${detail}${status === 401 ? ' Set GYBE_TOKEN to a token that Gybe accepts, or use `gybe login`.' : ''}`
+        ? `${detail}${status === 401 ? ' Set GYBE_TOKEN to a token that Gybe accepts, with GYBE_URL, or use `gybe login`.' : ''}`
         : `${this.name} answered ${path} with ${status}${detail ? `: ${detail}` : '.'}`;
     throw new Refusal(message, status, Number(headers['retry-after']) * 1000 || undefined);
   }

@@ -130,3 +130,31 @@ test("a context's token goes to its own Gybe alone", async () => {
   expect(await cli.json('context')).toEqual([]);
   await other.stop();
 });
+
+test('GYBE_TOKEN reaches no context, and GYBE_CONTEXT says which to sign in to and out of', async () => {
+  const cli = new Cli({ XDG_CONFIG_HOME: tempDir() });
+  const tokenFile = ['--token-file', join(folderOf({ token: STATIC }), 'token')];
+  const logins = () => cli.json('context');
+  await cli.ok('login', gybe.nfvo.apiUrl, '--name', 'live', ...tokenFile);
+  await cli.ok('login', gybe.nfvo.apiUrl, '--name', 'lab', ...tokenFile);
+  const onLive = cli.with({ GYBE_CONTEXT: 'live' });
+
+  await onLive.ok('logout');
+  expect(await logins()).toEqual([
+    { name: 'live', url: gybe.nfvo.apiUrl, isCurrent: false },
+    { name: 'lab', url: gybe.nfvo.apiUrl, isCurrent: true, login: 'token' },
+  ]);
+  expect((await onLive.with({ GYBE_TOKEN: STATIC }).fails('list')).cause).toContain('GYBE_URL');
+
+  await onLive.ok('login', ...tokenFile);
+  expect(await logins()).toContainEqual(expect.objectContaining({ name: 'live', login: 'token' }));
+});
+
+test('a current context that is gone sends no command to the default address', async () => {
+  const cli = new Cli({
+    XDG_CONFIG_HOME: folderOf({ 'gybe/contexts.json': '{ "current": "live", "contexts": [] }' }),
+    GYBE_API_PORT: new URL(gybe.nfvo.apiUrl).port,
+    GYBE_TOKEN: STATIC,
+  });
+  expect((await cli.fails('list')).cause).toContain("no context 'live'");
+});

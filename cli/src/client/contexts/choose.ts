@@ -34,7 +34,8 @@ export async function useContext(name: string): Promise<Result> {
     json: { context: name, url },
     print() {
       printLines(`The context is now ${name}, at ${url}.`);
-      if (process.env.GYBE_URL) printLines('GYBE_URL is set, and wins over it.');
+      const variable = ['GYBE_URL', 'GYBE_CONTEXT'].find((each) => process.env[each]);
+      if (variable) printLines(`${variable} is set, and wins over it.`);
     },
   };
 }

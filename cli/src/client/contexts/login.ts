@@ -40,9 +40,9 @@ export async function logIn(url: string | undefined, options: LoginOptions): Pro
 /** A second login keeps the context's name, address and certificates, and none of its tokens. */
 async function draftContext(given: string | undefined, options: LoginOptions): Promise<Context> {
   const { contexts, current } = await readContexts();
-  const named = contexts.find(({ name }) => name === (options.name ?? current));
-  const url =
-    given ?? (options.name ? named?.url : process.env.GYBE_URL || named?.url) ?? localUrl();
+  const chosen = options.name ?? (given ? undefined : process.env.GYBE_CONTEXT || undefined);
+  const named = contexts.find(({ name }) => name === (chosen ?? current));
+  const url = given ?? (chosen ? named?.url : process.env.GYBE_URL || named?.url) ?? localUrl();
   const address = URL.parse(url);
   if (address?.username || address?.password)
     throw new Error('The address must have no login in it.');
@@ -52,7 +52,7 @@ async function draftContext(given: string | undefined, options: LoginOptions): P
     return file ? resolve(file) : earlier?.[field];
   };
   return {
-    name: options.name ?? earlier?.name ?? address?.host ?? url,
+    name: chosen ?? earlier?.name ?? address?.host ?? url,
     url,
     caFile: pathOf('caFile'),
     certFile: pathOf('certFile'),
@@ -78,7 +78,7 @@ async function signInOnDevice(api: ApiClient): Promise<Context['session']> {
 /** With `forgets`, the context goes too. */
 export async function logOut(name: string | undefined, forgets: boolean): Promise<Result> {
   const ended = await changeContexts((saved) => {
-    const context = contextNamed(saved, name ?? saved.current);
+    const context = contextNamed(saved, name ?? (process.env.GYBE_CONTEXT || saved.current));
     const bare = { ...context, token: undefined, session: undefined };
     saved.contexts = saved.contexts.flatMap((each) =>
       each !== context ? each : forgets ? [] : bare,

@@ -11,10 +11,11 @@ export async function connect(options: ConnectionOptions): Promise<ApiClient> {
   const given = process.env.GYBE_TOKEN?.trim() || undefined;
   const context = await contextFor(options);
   const own = context && (context.session ? renewing(context) : context.token);
-  // GYBE_TOKEN goes with GYBE_URL, and may be another Gybe's than the context's.
-  const token = options.url ? (given ?? own) : (own ?? given);
+  const url = options.url || (context?.url ?? localUrl());
+  // GYBE_TOKEN goes with GYBE_URL or its default, and may be another Gybe's than the context's.
+  const token = isSameAddress(url, options.url || localUrl()) ? (given ?? own) : own;
   const { caFile = context?.caFile, certFile = context?.certFile, keyFile } = options;
-  return new ApiClient(options.url || (context?.url ?? localUrl()), {
+  return new ApiClient(url, {
     token: typeof token === 'function' ? token : () => Promise.resolve(token),
     tls: await readTlsFiles({
       caFile,
@@ -34,8 +35,8 @@ async function contextFor({
     if (!url || isSameAddress(url, named.url)) return named;
     throw new Error(`Context '${name}' is at ${named.url}, but --url or GYBE_URL names another.`);
   }
+  if (!url) return saved.current ? contextNamed(saved, saved.current) : undefined;
   const current = saved.contexts.find((each) => each.name === saved.current);
-  if (!url) return current;
   return [current, ...saved.contexts].find((each) => each && isSameAddress(url, each.url));
 }
 
