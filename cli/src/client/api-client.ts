@@ -44,7 +44,7 @@ type EntryOf<Name extends RouteName> =
 
 const VIM_LIST = 'GET /v1.0/vims';
 
-type Request = AxiosRequestConfig & {
+type Request = Omit<AxiosRequestConfig, 'headers'> & {
   method: string;
   url: string;
   headers?: RawAxiosRequestHeaders;
