@@ -10,12 +10,12 @@ import {
   type Transaction,
 } from '@gybe/store';
 import { LRUCache } from 'lru-cache';
-import type { ServiceContext } from './service.js';
+import { HOUR_MS, type ServiceContext } from './service.js';
 
 // The audit trail of requests. No change commits before its entry does.
 
 /** For each caller and process. All who prove no identity count as one. The log has the rest. */
-const REFUSALS_PER_MINUTE = 300;
+const REFUSALS_PER_HOUR = 300;
 
 /** The text of any other refusal may quote a value from the request. */
 const QUOTES_NOTHING = [401, 403, 429];
@@ -43,7 +43,7 @@ export async function auditBeginning(store: Pick<Store, 'write'>, request: Incom
 
 /** Returns what a server calls after each answer, to record refusals and complete begun entries. */
 export function auditAnswers({ store, logger }: Pick<ServiceContext, 'store' | 'logger'>) {
-  const counts = new LRUCache<string, number>({ max: 10_000, ttl: 60_000, noUpdateTTL: true });
+  const counts = new LRUCache<string, number>({ max: 10_000, ttl: HOUR_MS, noUpdateTTL: true });
 
   function writerOf(request: IncomingMessage, summary: RequestSummary) {
     const entry = entryOf(summary);
@@ -54,10 +54,10 @@ export function auditAnswers({ store, logger }: Pick<ServiceContext, 'store' | '
     const key = `${entry.project ?? ''}\n${entry.caller}`;
     const count = (counts.get(key) ?? 0) + 1;
     counts.set(key, count);
-    if (count > REFUSALS_PER_MINUTE + 1) return undefined;
-    const reason = `Over ${REFUSALS_PER_MINUTE} refusals in a minute. Only the log has the rest.`;
+    if (count > REFUSALS_PER_HOUR + 1) return undefined;
+    const reason = `Over ${REFUSALS_PER_HOUR} refusals in an hour. Only the log has the rest.`;
     return (tx: Transaction) =>
-      insertAuditEntry(tx, count > REFUSALS_PER_MINUTE ? { ...entry, reason } : entry);
+      insertAuditEntry(tx, count > REFUSALS_PER_HOUR ? { ...entry, reason } : entry);
   }
 
   return (request: IncomingMessage, summary: RequestSummary): void => {

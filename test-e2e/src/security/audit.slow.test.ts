@@ -10,7 +10,7 @@ import { INSTANCES, OPERATIONS, type Nfvo } from '../testing/nfvo.js';
 
 jest.setTimeout(120_000);
 
-const REFUSALS_PER_MINUTE = 300;
+const REFUSALS_PER_HOUR = 300;
 
 const tokenOf = (name: string) => `token-of-${name}-0123456789`;
 const HOLDERS = {
@@ -139,11 +139,11 @@ describe.each(MODES)('%s', (mode) => {
   });
 
   test('a flood of refusals is cut off, and old entries go', async () => {
-    for (let sent = 0; sent < REFUSALS_PER_MINUTE + 20; sent++) {
+    for (let sent = 0; sent < REFUSALS_PER_HOUR + 20; sent++) {
       await as('viewer').send('DELETE', `${INSTANCES}/${id}`);
     }
     const all = () => cliOf('root').json<AuditEntry[]>('audit', '--caller', 'viewer', '--all');
-    await eventually(async () => expect(await all()).toHaveLength(REFUSALS_PER_MINUTE + 2));
+    await eventually(async () => expect(await all()).toHaveLength(REFUSALS_PER_HOUR + 2));
     expect(JSON.stringify(await all())).toContain('Only the log has the rest');
 
     await gybe.apiServer.kill();
