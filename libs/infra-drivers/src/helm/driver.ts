@@ -110,17 +110,19 @@ export function createHelmDriver(
     readDrift: async (request, context) =>
       readReleaseDrift(planContextOf(context, releaseOf(request.deployment)).kube, request),
 
-    footprint(deployment) {
-      const { releaseName, managedBy, kept = [] } = deployment;
-      const { compared = [], ...footprint } = footprintOf(deployment);
-      const releaseNames = releaseName === undefined ? undefined : [releaseName];
-      if (managedBy) return { ...footprint, releaseNames };
-      // The Kubernetes driver's instances come here too, and those of manifests have no chart.
-      const hasRelease = 'chart' in deployment;
-      return { ...footprint, releaseNames, compared: [...compared, ...kept], hasRelease };
-    },
+    footprint: releaseFootprint,
   };
   return withReleaseLists(waitingForSlots(driver, helm), options.helm);
+}
+
+function releaseFootprint(deployment: HelmDeployment): Footprint {
+  const { releaseName, managedBy, kept = [] } = deployment;
+  const { compared = [], ...footprint } = footprintOf(deployment);
+  const releaseNames = releaseName === undefined ? undefined : [releaseName];
+  if (managedBy) return { ...footprint, releaseNames };
+  // The Kubernetes driver's instances come here too, and those of manifests have no chart.
+  const hasRelease = 'chart' in deployment;
+  return { ...footprint, releaseNames, compared: [...compared, ...kept], hasRelease };
 }
 
 function waitingForSlots(driver: Driver, helm: Helm): Driver {

@@ -54,5 +54,5 @@ export function documentReader<Row extends { id: string; project: string; docume
 }
 
 export function isEquality({ operator, path }: FilterTerm, attribute: string): boolean {
-  return (operator === 'eq' || operator === 'in') && path.join('/') === attribute;
+  return (operator === 'eq' || operator === 'in') && path.map(String).join('/') === attribute;
 }
