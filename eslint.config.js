@@ -25,7 +25,8 @@ const DRIVER_TYPES = {
   allowTypeImports: true,
   message: 'Operations plan against the types of a driver. Only the conductor loads one.',
 };
-const ONLY_TYPES = 'console may import: the types of sol-models and api-server.';
+const ONLY_TYPES =
+  'console may import: the types of sol-models and api-server, and service-kit/openid.';
 
 const layerRules = Object.entries(layers).map(([folder, allowed]) => ({
   files: [`${folder}/**/*.ts`],
@@ -57,7 +58,7 @@ const consoleRules = {
       {
         patterns: [
           {
-            group: ['@gybe/*', '!@gybe/sol-models', '!@gybe/api-server', 'node:*'],
+            regex: '^(node:|@gybe/(?!sol-models|api-server|service-kit/openid$))',
             message: ONLY_TYPES,
           },
           {

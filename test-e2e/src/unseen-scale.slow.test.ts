@@ -17,7 +17,8 @@ beforeAll(async () => {
   gybe = await deploy('services', env);
   cli = new Cli({ ...env, GYBE_URL: gybe.nfvo.apiUrl });
 });
-afterAll(() => Promise.all([gybe.stop(), kube.close()]));
+afterAll(() => gybe.stop());
+afterAll(() => kube.close());
 
 /** Makes the change and begins the operation while no conductor runs, and then lets it end. */
 async function operateUnseen(change: () => Promise<unknown>, begin: () => Promise<string>) {

@@ -143,9 +143,9 @@ test('the three services are upgraded under load, and refuse and repeat nothing'
     };
     for (; !load.isOver; await sleep(100)) {
       const status = await new Promise<number | string | undefined>((resolve) => {
-        get(`${nfvo.apiUrl}${INSTANCES}/${id}`, options, (reply) =>
-          resolve(reply.resume().statusCode),
-        ).on('error', ({ message }) => resolve(message));
+        const call = get(`${nfvo.apiUrl}${INSTANCES}/${id}`, options);
+        call.on('response', (reply) => resolve(reply.resume().statusCode));
+        call.on('error', ({ message }) => resolve(message));
       });
       load.statuses.add(status);
     }

@@ -41,7 +41,8 @@ test.each(MODES)('a running %s is backed up, and comes back on hold', async (mod
   const piped = execFileSync(GYBE[0], [GYBE[1], 'backup', '-'], { env: first, stdio: 'pipe' });
   execFileSync(GYBE[0], [GYBE[1], 'restore', '-'], { env: second, input: piped });
   await new Cli(second).ok('restore', file, '--replace');
-  const { nfvo, processes, stop } = await prepare(mode, second);
+  const restored = await prepare(mode, second);
+  const { nfvo, processes } = restored;
   try {
     await Promise.all(processes.map((each) => each.start().ready()));
     const cli = new Cli({ GYBE_URL: nfvo.apiUrl });
@@ -53,6 +54,6 @@ test.each(MODES)('a running %s is backed up, and comes back on hold', async (mod
     await nfvo.operate(id, 'scale', SCALE_OUT);
     await eventually(async () => expect(Object.keys(await readyPods(namespace))).toHaveLength(2));
   } finally {
-    await stop();
+    await restored.stop();
   }
 });

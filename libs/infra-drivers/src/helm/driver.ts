@@ -2,6 +2,7 @@ import { Problem } from '@gybe/sol-models';
 import {
   DONE,
   type Driver,
+  type Footprint,
   type StepContext,
   type StepOutcome,
   type VimContext,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { ProblemDetails } from '@gybe/sol-models';
-import { SpanKind } from '@opentelemetry/api';
+import { SpanKind, type Span } from '@opentelemetry/api';
 import type { Request, RequestHandler } from 'express';
 import { callerOf, type Caller } from '../access/caller.js';
 import { OPENAPI_PATH, type Endpoint } from '../http/openapi.js';
@@ -134,18 +134,22 @@ export function observeRequests(observers: RequestObservers): RequestHandler {
         instanceId,
         operationId,
       });
-      span?.setAttributes({
-        'http.response.status_code': status,
-        'gybe.request.id': requestId,
-        'gybe.instance.id': instanceId,
-        'gybe.operation.id': operationId,
-      });
-      if (span && status >= 500) markFailed(span, String(status));
-      span?.end();
+      if (span) endSpan(span, status, summary);
       onAnswer?.(request, summary);
     });
     next();
   };
+}
+
+function endSpan(span: Span, status: number, summary: RequestSummary): void {
+  span.setAttributes({
+    'http.response.status_code': status,
+    'gybe.request.id': summary.requestId,
+    'gybe.instance.id': summary.instanceId,
+    'gybe.operation.id': summary.operationId,
+  });
+  if (status >= 500) markFailed(span, String(status));
+  span.end();
 }
 
 /** Clients poll, so a read is traced only if it is part of a trace already. */
