@@ -25,8 +25,9 @@ const DRIVER_TYPES = {
   allowTypeImports: true,
   message: 'Operations plan against the types of a driver. Only the conductor loads one.',
 };
-const ONLY_TYPES =
-  'console may import: the types of sol-models and api-server, and service-kit/openid.';
+const TYPES_FOR_CONSOLE = 'sol-models|api-server';
+const CODE_FOR_CONSOLE = 'service-kit/openid|sol-models/yaml/mappings';
+const ONLY_TYPES = `console may import: ${CODE_FOR_CONSOLE}, and the types of ${TYPES_FOR_CONSOLE}.`;
 
 const layerRules = Object.entries(layers).map(([folder, allowed]) => ({
   files: [`${folder}/**/*.ts`],
@@ -48,7 +49,7 @@ const layerRules = Object.entries(layers).map(([folder, allowed]) => ({
   },
 }));
 
-/** The console runs in a browser, so it has types of its own and shares no code. */
+/** The console runs in a browser, so it has types of its own and shares little code. */
 const consoleRules = {
   files: ['console/**/*.{ts,tsx}'],
   languageOptions: { parserOptions: { project: './console/tsconfig.json' } },
@@ -58,11 +59,11 @@ const consoleRules = {
       {
         patterns: [
           {
-            regex: '^(node:|@gybe/(?!sol-models|api-server|service-kit/openid$))',
+            regex: `^node:|^@gybe/(?!(${TYPES_FOR_CONSOLE}|${CODE_FOR_CONSOLE})$)`,
             message: ONLY_TYPES,
           },
           {
-            group: ['@gybe/sol-models', '@gybe/api-server'],
+            regex: `^@gybe/(${TYPES_FOR_CONSOLE})$`,
             allowTypeImports: true,
             message: ONLY_TYPES,
           },

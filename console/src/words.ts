@@ -2,6 +2,7 @@ import type { OperationType, VnfPkgInfo } from '@gybe/sol-models';
 
 /** Where SOL003's own name for an operation does not read well. */
 const OPERATION_NAMES: Partial<Record<OperationType, string>> = {
+  INSTANTIATE: 'Deploy',
   SCALE_TO_LEVEL: 'Scale',
   OPERATE: 'Start or stop',
   MODIFY_INFO: 'Modify',

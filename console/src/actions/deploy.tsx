@@ -8,10 +8,11 @@ import { Loaded } from '../parts/page.js';
 import { nameOf, packageName } from '../words.js';
 import type { Closable } from './action.js';
 import { LinesField, SelectField, TextField } from './fields.js';
-import { pairsOf, useForm, VALUES_HINT, valuesOf } from './form.js';
+import { pairsOf, useForm } from './form.js';
 import { Launch } from './launch.js';
 import { followOperation } from './planned.js';
 import { Procedure } from './procedure.js';
+import { VALUES_HINT, valuesOf } from './values.js';
 
 /** A package's content never changes. */
 const FLAVOURS_POLL_MS = 60_000;
@@ -95,6 +96,10 @@ function instantiationOf(form: Form, { flavour, way, vim, level }: Choice): Inst
   const { additionalParams, ...more } = objectOf(form.more);
   const namespace = form.namespace.trim() || vim?.namespace;
   const name = form.name.trim();
+  const values = way?.format === 'chart' ? valuesOf(form.values) : undefined;
+  if (values && additionalParams?.helm_parameters) {
+    throw new Error('Give values in Values or as helm_parameters, and not in both.');
+  }
   return {
     flavourId: flavour?.id ?? '',
     instantiationLevelId: level,
@@ -104,7 +109,7 @@ function instantiationOf(form: Form, { flavour, way, vim, level }: Choice): Inst
       ...way?.additionalParams,
       ...(way && takesNamespace(way) && namespace && { namespace }),
       ...(way?.format === 'chart' && name && { helm_release_name: name }),
-      ...(way?.format === 'chart' && valuesOf(form.values)),
+      ...values,
       ...additionalParams,
     },
   };

@@ -1,3 +1,5 @@
+const MAX_ROWS = 12;
+
 interface Labelled {
   label: string;
   hint?: string;
@@ -36,7 +38,7 @@ export function LinesField({ value, onInput, placeholder, ...caption }: TextProp
       <Caption {...caption} />
       <textarea
         {...{ value, placeholder }}
-        rows={2}
+        rows={Math.min(MAX_ROWS, value.split('\n').length + 1)}
         spellcheck={false}
         onInput={({ currentTarget }) => onInput(currentTarget.value)}
       />

@@ -1,4 +1,3 @@
-import type { JsonObject } from '@gybe/sol-models';
 import { useState } from 'preact/hooks';
 
 /** The texts of a form. `bind` gives a text field its value, and what changes it. */
@@ -23,12 +22,4 @@ export function pairsOf(items: string[], field: string): Record<string, string> 
     return [key, value] as const;
   });
   return Object.fromEntries(pairs);
-}
-
-export const VALUES_HINT = 'One key=value a line, as for helm --set.';
-
-/** The `additionalParams` for a field with `VALUES_HINT`. */
-export function valuesOf(text: string): JsonObject {
-  const lines = linesOf(text);
-  return lines.length > 0 ? { helm_parameters: pairsOf(lines, 'Values') } : {};
 }

@@ -1,16 +1,17 @@
 import type { RolloutRequest } from '@gybe/sol-models';
 import { useContext, useState } from 'preact/hooks';
 import { useLive, type Live } from '../api/live.js';
-import { request, type CatalogueEntry, type FleetPage } from '../api/routes.js';
+import { request, type FleetPage } from '../api/routes.js';
 import { Notice } from '../parts/badge.js';
-import { Batches } from '../parts/lists.js';
 import { Loaded } from '../parts/page.js';
 import { path } from '../route.js';
 import { Shell } from '../shell/context.js';
-import { counted, formatNumber, nameOf, packageName } from '../words.js';
+import { counted, formatNumber, nameOf } from '../words.js';
 import { Confirm, type Closable } from './action.js';
 import { Check, LinesField, SelectField, TextField } from './fields.js';
-import { linesOf, useForm, VALUES_HINT, valuesOf } from './form.js';
+import { linesOf, useForm } from './form.js';
+import { PackageField } from './package-field.js';
+import { readValues, VALUES_HINT } from './values.js';
 
 const NAMED_SITES = 12;
 /** The API takes no more ids in one query. */
@@ -55,16 +56,13 @@ export function StartRolloutDialog({ ids = [], selector = '', onClose }: Props) 
         />
       )}
       {sites.selector !== '' && <Matches key={sites.selector} live={matches} />}
-      <Batches of={request('GET /gybe/v1/catalogue')}>
-        {(entries) => (
-          <SelectField
-            label="Package"
-            value={form.vnfdId}
-            options={packagesFor(entries, project, matches.data)}
-            onChange={set('vnfdId')}
-          />
-        )}
-      </Batches>
+      <PackageField
+        project={project}
+        products={matches.data?.items.map(({ vnfProductName }) => vnfProductName) ?? []}
+        unset="The one that each site has"
+        value={form.vnfdId}
+        onChange={set('vnfdId')}
+      />
       <LinesField
         label="Values"
         hint={`${VALUES_HINT} Each site keeps its others.`}
@@ -132,13 +130,8 @@ function requestOf(form: Form): Draft {
     return { problem: 'Waves are counts or percentages, as in 1, 10%, 100%.' };
   }
   if (!/^\d+(\.\d+)?$/.test(soak.trim())) return { problem: 'The soak is a number of minutes.' };
-  let additionalParams;
-  try {
-    additionalParams = valuesOf(form.values);
-  } catch (error) {
-    return { problem: (error as Error).message };
-  }
-  if (!vnfdId && !additionalParams.helm_parameters) return {};
+  const { additionalParams, problem } = readValues(form.values);
+  if (problem !== undefined || (!vnfdId && !additionalParams)) return { problem };
   return {
     body: {
       change: { vnfdId: vnfdId || undefined, reason: reason || undefined, additionalParams },
@@ -174,19 +167,4 @@ function Matches({ live }: { live: Live<FleetPage> }) {
       </Loaded>
     </div>
   );
-}
-
-/** The sites' own product comes first, and the newest package before the others. */
-function packagesFor(entries: CatalogueEntry[], project: string, sites: FleetPage | undefined) {
-  const products = new Set(sites?.items.map(({ vnfProductName }) => vnfProductName));
-  const fits = ({ vnfProductName = '' }: CatalogueEntry) => Number(products.has(vnfProductName));
-  const usable = entries
-    .filter((entry) => entry.project === project && entry.operationalState === 'ENABLED')
-    .toReversed()
-    .toSorted((a, b) => fits(b) - fits(a))
-    .map((entry): [string, string] => [
-      entry.vnfdId ?? '',
-      `${packageName(entry)} (${entry.vnfdId ?? ''})`,
-    ]);
-  return [['', 'The one that each site has'] as [string, string], ...usable];
 }

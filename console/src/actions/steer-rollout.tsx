@@ -84,20 +84,27 @@ function Steer({ name, seen, rollout, onClose }: SteerProps) {
   const { label, isOffered, meaning, isDestructive }: Command = COMMANDS[name];
   // An approval is of the wave that the person has looked at, and of no later one.
   const isReady = Boolean(isOffered(rollout)) && (name !== 'approve' || rollout.wave === seen.wave);
-  const params = { id: rollout.id };
   return (
     <Confirm
       title={`${label} ${name === 'approve' ? `wave ${seen.wave + 1}` : 'the rollout'}`}
       verb={label}
-      request={
-        name === 'rollback'
-          ? request('POST /gybe/v1/rollouts/{id}/rollback', { params, body: {} })
-          : request(`POST /gybe/v1/rollouts/{id}/${name}`, { params })
-      }
+      request={requestFor(name, seen)}
       {...{ isDestructive, isReady, onClose }}
     >
       <p>{meaning(seen)}</p>
       {!isReady && <Notice tone="warn">The rollout has moved on meanwhile.</Notice>}
     </Confirm>
   );
+}
+
+function requestFor(name: Name, { id, wave }: Rollout) {
+  const params = { id };
+  switch (name) {
+    case 'approve':
+      return request('POST /gybe/v1/rollouts/{id}/approve', { params, body: { afterWave: wave } });
+    case 'rollback':
+      return request('POST /gybe/v1/rollouts/{id}/rollback', { params, body: {} });
+    default:
+      return request(`POST /gybe/v1/rollouts/{id}/${name}`, { params });
+  }
 }

@@ -67,7 +67,7 @@ export function InstanceBadges({ instance }: { instance: InstanceSummary }) {
 }
 
 function AtRest({ instantiationState, isStopped, health }: InstanceSummary) {
-  if (instantiationState !== 'INSTANTIATED') return <Badge tone="idle">Not instantiated</Badge>;
+  if (instantiationState !== 'INSTANTIATED') return <Badge tone="idle">Not deployed</Badge>;
   if (isStopped) return <Badge tone="idle">Stopped</Badge>;
   return health ? <HealthBadge {...health} /> : <Badge tone="idle">Deployed</Badge>;
 }

@@ -57,15 +57,8 @@ export function PackagesView() {
       actions={<Action label="Upload" isPrimary dialog={(props) => <UploadDialog {...props} />} />}
     >
       <Card title="Catalogue">
-        <Batches of={request('GET /gybe/v1/catalogue')}>
-          {(rows) => (
-            <Table
-              name="packages"
-              rows={rows.toReversed()}
-              columns={columns}
-              empty="No packages."
-            />
-          )}
+        <Batches of={request('GET /gybe/v1/catalogue', { query: { sort: 'newest' } })}>
+          {(rows) => <Table name="packages" rows={rows} columns={columns} empty="No packages." />}
         </Batches>
       </Card>
       {deploying && <DeployDialog entry={deploying} onClose={() => setDeploying(undefined)} />}

@@ -165,7 +165,7 @@ test('marking an operation failed warns of what it leaves, and frees the instanc
   await tab.confirm('Mark failed');
   await gybe.nfvo.settled(operationId, 'FAILED');
   await tab.page.goBack();
-  await shows(tab.main, 'Not instantiated');
+  await shows(tab.main, 'Not deployed');
 });
 
 test('all automation is paused on one page, and resumed on another', async () => {

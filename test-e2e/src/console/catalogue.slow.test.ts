@@ -37,7 +37,7 @@ test('a package is deployed, terminated and deployed again, and then all is dele
   await tab.dialog.getByLabel('Labels').fill('tier=edge');
   await expectUsable(tab);
   await tab.confirm('Deploy');
-  await shows(tab.main, 'Instantiate edge', 'Completed');
+  await shows(tab.main, 'Deploy edge', 'Completed');
   expect(Object.keys(await readyPods(namespace))).toHaveLength(1);
   await tab.go('packages');
   await shows(tab.row(vnfdId), 'Yes');
@@ -60,7 +60,7 @@ test('a package is deployed, terminated and deployed again, and then all is dele
   await tab.button('Deploy').click();
   await tab.dialog.getByLabel('Namespace').fill(namespace);
   await tab.confirm('Deploy');
-  await shows(tab.main, 'Instantiate edge', 'Completed');
+  await shows(tab.main, 'Deploy edge', 'Completed');
   await terminate();
 
   await tab.button('Delete').click();
@@ -92,7 +92,7 @@ test('a refusal leaves no instance, and a lost answer makes no second one', asyn
   await tab.button('Deploy', tab.dialog).click();
   await shows(tab.dialog.getByRole('alert'), 'did not answer');
   await tab.confirm('Deploy');
-  await shows(tab.main, 'Instantiate radio', 'Completed');
+  await shows(tab.main, 'Deploy radio', 'Completed');
   const instances = await named('radio');
   expect(instances).toMatchObject([
     { instantiatedVnfInfo: { metadata: { release_name: 'radio' } } },
@@ -101,6 +101,18 @@ test('a refusal leaves no instance, and a lost answer makes no second one', asyn
   expect(await gybe.nfvo.operationsOf(id)).toHaveLength(1);
   expect(await gybe.nfvo.get(`/gybe/v1/vnf_instances/${id}/revisions/1/values`)).toMatchObject({
     values: { band: 'n78' },
+  });
+
+  await tab.go(`fleet/${id}`);
+  await tab.button('Update').click();
+  await tab.dialog.getByLabel('Values').fill('cell: [');
+  await shows(tab.dialog, 'Values:1:');
+  expect(await tab.button('Update', tab.dialog).isDisabled()).toBe(true);
+  await tab.dialog.getByLabel('Values').fill('# Ours\ncell:\n  ids: [1, 2]\na.b: "7"\nsync: yes');
+  await tab.confirm('Update');
+  await shows(tab.main, 'Update radio', 'Completed');
+  expect(await gybe.nfvo.get(`/gybe/v1/vnf_instances/${id}/revisions/2/values`)).toMatchObject({
+    values: { band: 'n78', cell: { ids: [1, 2] }, 'a.b': '7', sync: true },
   });
 
   const again = await prepare('radio');

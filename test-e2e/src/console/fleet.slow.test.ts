@@ -77,7 +77,7 @@ describe.each(MODES)('a fleet in trouble, in %s', (mode) => {
       '0 of 1',
       'rome',
     );
-    await shows(row('d-failed'), 'Instantiate failed', 'Injected permanent fault');
+    await shows(row('d-failed'), 'Deploy failed', 'Injected permanent fault');
     await shows(row('c-cut-off'), 'Unknown', /oslo has not answered since \d/);
     await shows(row('b-edited'), 'Drifting', 'Deployment');
     await shows(tab.main, '4 need attention', '1 Degraded 1 Unknown 1 Failed operation');

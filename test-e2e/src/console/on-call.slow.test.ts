@@ -120,6 +120,12 @@ test('an alert whose heal has failed says so, with its Pod, and its operation le
   const { alerts } = body as { alerts: object[] };
   await nfvo.must('POST', path, { alerts: alerts.map((one) => ({ ...one, status: 'resolved' })) });
   await shows(tab.card('One alert'), 'Resolved', 'Heal: failed');
+
+  await nfvo.operate(id, 'terminate', { terminationType: 'FORCEFUL' });
+  await tab.go('alarms?state=cleared');
+  await shows(tab.row('An automatic heal failed'), pod);
+  await tab.go('operations');
+  await shows(tab.row(alertname), `Replace${pod}incurable core`);
 });
 
 test("a time in a reason is on the reader's clock", async () => {
@@ -223,7 +229,7 @@ test('a deleted instance keeps its name, for its own project', async () => {
   await shows(tab.row('Terminate'), 'bygone (deleted)');
   expect(await tab.main.getByRole('columnheader').allInnerTexts()).not.toContain('Project');
   await tab.go(`operations/${operationId}`);
-  await shows(tab.main, 'Instantiate bygone', 'bygone (deleted)');
+  await shows(tab.main, 'Deploy bygone', 'bygone (deleted)');
   const stranger = nfvo.with({ api: USERS.stranger.token });
   expect(await stranger.get(`/gybe/v1/overview/names?id=${id}`)).toEqual({ items: [] });
 });

@@ -101,10 +101,10 @@ afterAll(() => Promise.all([gybe.stop(), subscriber.stop()]));
 
 /** Each page, with something that it shows only once it has all of its data. */
 const pages = (): [route: string, ...texts: string[]][] => [
-  ['fleet', MARKUP, 'Instantiate failed', 'web out by 1'],
+  ['fleet', MARKUP, 'Deploy failed', 'web out by 1'],
   [`fleet/${ids.healthy}`, MARKUP, '3 of 3 ready', 'Major', 'Acted', 'web out by 1'],
   ['operations', MARKUP, 'Needs a decision'],
-  [`operations/${ids.failure}`, 'Instantiate ailing', 'Started by operator', 'What went wrong'],
+  [`operations/${ids.failure}`, 'Deploy ailing', 'Started by operator', 'What went wrong'],
   ['alarms', MARKUP, 'Major'],
   ['alerts', MARKUP, 'Acted'],
   ['measurements', MARKUP, 'Mean CPU usage'],

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { SANDBOX_VIM_TYPE, type VnfInstance } from '@gybe/sol-models';
+import { SANDBOX_VIM_TYPE, type Rollout, type VnfInstance } from '@gybe/sol-models';
+import { eventually } from '@gybe/test-kit';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { buildPackage, workload } from '../testing/cnf.js';
 import { deploy, type Deployment } from '../testing/deployment.js';
@@ -14,7 +15,7 @@ let gybe: Deployment;
 const open = useChromium(() => gybe.nfvo.apiUrl);
 
 beforeAll(async () => {
-  gybe = await deploy('serve', { GYBE_SANDBOX: true });
+  gybe = await deploy('serve', { GYBE_SANDBOX: true, GYBE_PAGE_SIZE: 3 });
   for (const vnfdId of [OLD, NEW, BAD]) {
     await gybe.nfvo.onboard(await buildPackage([workload('Deployment', 'web')], 1, vnfdId));
   }
@@ -44,6 +45,11 @@ const wave = (tab: Tab, number: number) =>
     .card('Waves')
     .getByRole('listitem')
     .nth(number - 1);
+
+async function start(request: object): Promise<Rollout> {
+  const body = { change: { vnfdId: NEW }, soakSeconds: 0, ...request };
+  return (await gybe.nfvo.must<Rollout>('POST', ROLLOUTS, body)).body;
+}
 
 async function steer(tab: Tab, verb: string): Promise<void> {
   await tab.button(verb).click();
@@ -105,6 +111,44 @@ test('a rollout to ticked instances shows the gate that fails, and is rolled bac
   await steer(tab, 'Roll back');
   await shows(tab.main, 'Rolled back', 'core-2 Taken back');
   expect(await packagesOf(ids)).toEqual([OLD, OLD, OLD]);
+}, 120_000);
+
+test('an approval that arrives after a colleague has given it lets no later wave begin', async () => {
+  const ids = await sitesOf('late');
+  const { id } = await start({ selector: 'tier=late', waves: [1, 2, 3], needsApproval: true });
+  const tab = await open(`rollouts/${id}`);
+  await tab.button('Approve').click();
+  await tab.page.route('**/approve', async (route) => {
+    await gybe.nfvo.must('POST', `${ROLLOUTS}/${id}/approve`);
+    await shows(tab.page.locator('.waves li').nth(1), 'Approval: needed now');
+    await route.continue();
+  });
+  await tab.button('Approve', tab.dialog).click();
+  await shows(tab.dialog, 'The rollout waits after wave 2, not wave 1');
+  expect(await packagesOf(ids)).toEqual([NEW, NEW, OLD]);
+}, 120_000);
+
+test('the newest rollout and package come first, however many there are', async () => {
+  const [id] = await sitesOf('many');
+  for (const count of [1, 2, 3, 4]) {
+    await label(gybe.nfvo, id ?? '', { count: String(count) });
+    const rollout = await start({ selector: `count=${count}` });
+    await eventually(
+      async () => (await gybe.nfvo.get<Rollout>(`${ROLLOUTS}/${rollout.id}`)).endedAt,
+    );
+  }
+  const newest = randomUUID();
+  await gybe.nfvo.onboard(await buildPackage([workload('Deployment', 'web')], 1, newest));
+
+  const tab = await open('rollouts');
+  await shows(tab.main, /count=4.*count=3.*count=2/);
+  await tab.button('Next batch').click();
+  await shows(tab.main, 'count=1');
+  await tab.go('packages');
+  await shows(tab.main.getByRole('row').nth(1), newest);
+  await tab.go(`fleet/${id ?? ''}`);
+  await tab.button('Update').click();
+  await shows(tab.dialog.getByLabel(/^Package/), new RegExp(`${newest}.*${BAD}.*${OLD}`));
 }, 120_000);
 
 test('a rollout that names no site, or one that does not run, is refused', async () => {

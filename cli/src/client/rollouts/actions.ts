@@ -57,7 +57,7 @@ export async function steer(
   }
   const rollout = await (verb === 'rollback'
     ? api.request('POST /gybe/v1/rollouts/{id}/rollback', { params, body: { ignoreWindows } })
-    : api.request(`POST /gybe/v1/rollouts/{id}/${verb}`, { params }));
+    : api.request(`POST /gybe/v1/rollouts/{id}/${verb}`, { params, body: undefined }));
   return conclude(session, rollout, options, OUTCOMES[verb]);
 }
 

@@ -38,7 +38,9 @@ export function Actions({ instance, summary, obstacle }: Props) {
       <Action
         label="Update"
         obstacle={obstacle}
-        dialog={(props) => <UpdateDialog {...props} instance={instance} />}
+        dialog={(props) => (
+          <UpdateDialog {...props} instance={instance} project={summary.project} />
+        )}
       />
       <PauseAction instance={summary} />
       <Action

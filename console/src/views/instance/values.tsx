@@ -1,5 +1,6 @@
 import type { Revision } from '@gybe/sol-models';
 import { useMayChange } from '../../actions/action.js';
+import { keyPart } from '../../actions/values.js';
 import { useLive } from '../../api/live.js';
 import { request } from '../../api/routes.js';
 import { Card, Empty, Loaded } from '../../parts/page.js';
@@ -61,7 +62,7 @@ function leavesOf(value: unknown, key = ''): { id: string; text: string }[] {
     return [{ id: key, text: typeof value === 'string' && value ? value : JSON.stringify(value) }];
   }
   return entries.flatMap(([name, child]) => {
-    const step = Array.isArray(value) ? `[${name}]` : `.${name.replace(/[\\.[\]]/g, '\\$&')}`;
+    const step = Array.isArray(value) ? `[${name}]` : `.${keyPart(name)}`;
     return leavesOf(child, key ? key + step : step.slice(1));
   });
 }

@@ -40,7 +40,7 @@ export function RolloutsView() {
   };
   // Those that have not ended come first, and otherwise the newest.
   const ordered = (rollouts: Rollout[]) =>
-    rollouts.toReversed().toSorted((a, b) => Number(!b.endedAt) - Number(!a.endedAt));
+    rollouts.toSorted((a, b) => Number(!b.endedAt) - Number(!a.endedAt));
   return (
     <Page
       title="Rollouts"
@@ -54,7 +54,7 @@ export function RolloutsView() {
       }
     >
       <Card title="All rollouts">
-        <Batches of={request('GET /gybe/v1/rollouts')}>
+        <Batches of={request('GET /gybe/v1/rollouts', { query: { sort: 'newest' } })}>
           {(rows) => (
             <Table name="list" rows={ordered(rows)} columns={columns} empty="No rollouts." />
           )}

@@ -1,6 +1,5 @@
 import type { Rollout, RolloutState, SiteState } from '@gybe/sol-models';
-import { useLive } from '../../api/live.js';
-import { request } from '../../api/routes.js';
+import { useCatalogue } from '../../api/catalogue.js';
 import { Badge, type Tone } from '../../parts/badge.js';
 import { counted, packageName } from '../../words.js';
 
@@ -55,7 +54,7 @@ export function selectionOf({ selector, sites }: Rollout): string {
 
 /** Names a rollout by what it brings. A deleted package has no name any more. */
 export function useChangeNames(): (rollout: Rollout) => string {
-  const { data = [] } = useLive(request('GET /gybe/v1/catalogue'), PACKAGES_POLL_MS);
+  const { data = [] } = useCatalogue(PACKAGES_POLL_MS);
   return ({ changes, project }) => {
     const names = changes.map(({ vnfdId }) => {
       const entry = data.find((each) => each.project === project && each.vnfdId === vnfdId);

@@ -58,10 +58,18 @@ export async function resumeRollout(tx: Transaction, id: string): Promise<Rollou
   });
 }
 
-export async function approveRollout(tx: Transaction, id: string): Promise<RolloutRow> {
+export async function approveRollout(
+  tx: Transaction,
+  id: string,
+  afterWave?: number,
+): Promise<RolloutRow> {
   const row = await lockIn(tx, id, 'approved', ['RUNNING']);
   if (row.progress.waitingFor !== 'approval') {
     throw new Problem(409, `Rollout ${id} is not waiting for an approval.`);
+  }
+  const { wave } = row.progress;
+  if (afterWave !== undefined && afterWave !== wave) {
+    throw new Problem(409, `The rollout waits after wave ${wave}, not wave ${afterWave}.`);
   }
   return moveRollout(tx, row, { state: 'RUNNING', progress: nextWave(row.progress) });
 }

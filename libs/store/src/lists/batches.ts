@@ -1,7 +1,7 @@
 import type { FilterTerm, LabelSelector } from '@gybe/sol-models';
-import type { EntitySchema } from 'typeorm';
+import { LessThan, MoreThan, type EntitySchema } from 'typeorm';
 import type { Session } from '../database/session.js';
-import { keepToProject } from '../database/actor.js';
+import { keepToProject, visibleTo } from '../database/actor.js';
 import { keepToSelector } from '../labels/labels.js';
 
 export interface BatchQuery {
@@ -14,8 +14,24 @@ export interface BatchQuery {
   selector?: LabelSelector;
 }
 
+export interface SortedBatchQuery extends BatchQuery {
+  /** Which come first. By default the oldest do. */
+  sort?: 'oldest' | 'newest';
+}
+
 /** Reads the next entries of a list. Fewer than `limit` means that there are no more. */
 export type BatchReader<Entry> = (session: Session, query: BatchQuery) => Promise<Entry[]>;
+
+/** The options of a `find` for one batch, as far as the actor may see. Ids begin with their time. */
+export function batchOptions(session: Session, { after, limit, sort }: SortedBatchQuery) {
+  const [beyond, direction] =
+    sort === 'newest' ? ([LessThan, 'DESC'] as const) : ([MoreThan, 'ASC'] as const);
+  return {
+    where: { ...(after !== undefined && { id: beyond(after) }), ...visibleTo(session) },
+    order: { id: direction },
+    take: limit,
+  };
+}
 
 /**
  * Reads a table's `document` column, which has no credentials, in the order of its ids, as far as

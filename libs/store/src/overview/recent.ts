@@ -84,13 +84,25 @@ async function newest<Row extends { id: string; instanceId: string | null }>(
   };
 }
 
-/** By instance. The caller has found that the actor may see them. */
+/**
+ * By instance. One that has none on record is known by those that its last termination removed. The
+ * caller has found that the actor may see them.
+ */
 export async function findRecordedVnfcs({ manager }: Session, instanceIds: string[]) {
   const rows = await manager.find(Instances, {
     select: { id: true, document: true },
     where: { id: In(instanceIds) },
   });
-  return new Map<string | null, VnfcResourceInfo[] | undefined>(
+  const vnfcs = new Map<string | null, VnfcResourceInfo[] | undefined>(
     rows.map(({ id, document }) => [id, document.instantiatedVnfInfo?.vnfcResourceInfo]),
   );
+  const terminations = await manager.find(Operations, {
+    select: { id: true, instanceId: true, document: true },
+    where: { instanceId: In(instanceIds.filter((id) => !vnfcs.get(id))), type: 'TERMINATE' },
+    order: { id: 'DESC' },
+  });
+  for (const { instanceId, document } of terminations) {
+    vnfcs.set(instanceId, vnfcs.get(instanceId) ?? document.resourceChanges?.affectedVnfcs);
+  }
+  return vnfcs;
 }

@@ -1,10 +1,10 @@
 import type { JsonObject, VnfPkgInfo } from '@gybe/sol-models';
-import { EntitySchema, In, IsNull, MoreThan } from 'typeorm';
+import { EntitySchema, In, IsNull } from 'typeorm';
 import { projectOf, visibleTo } from '../database/actor.js';
 import { column } from '../database/columns.js';
 import type { Session, Transaction } from '../database/session.js';
 import { Instances } from '../instances/instance-row.js';
-import { documentReader, type BatchQuery } from '../lists/batches.js';
+import { batchOptions, documentReader, type SortedBatchQuery } from '../lists/batches.js';
 import { PackageFetches } from './fetches.js';
 
 export interface PackageRow {
@@ -66,12 +66,10 @@ export function lockPackage(tx: Transaction, id: string): Promise<PackageRow | n
 
 export const listPackages = documentReader(Packages, { vnfdId: 'vnfdId' });
 
-export async function listCatalogue(session: Session, { after = '', limit }: BatchQuery) {
+export async function listCatalogue(session: Session, batch: SortedBatchQuery) {
   const rows = await session.manager.find(Packages, {
     select: { id: true, project: true, document: true },
-    where: { id: MoreThan(after), ...visibleTo(session) },
-    order: { id: 'ASC' },
-    take: limit,
+    ...batchOptions(session, batch),
   });
   const inUse = await packagesInUse(
     session,

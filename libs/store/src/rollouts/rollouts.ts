@@ -6,14 +6,14 @@ import {
   type RolloutState,
   type RolloutWebhook,
 } from '@gybe/sol-models';
-import { EntitySchema, In, LessThan, MoreThan } from 'typeorm';
+import { EntitySchema, In, LessThan } from 'typeorm';
 import { visibleTo } from '../database/actor.js';
 import { column } from '../database/columns.js';
 import { hasCome, newId } from '../database/rows.js';
 import type { Session, Transaction } from '../database/session.js';
 import type { Encrypted } from '../database/vault.js';
 import { Leases, type Lease, type LeaseOptions } from '../leases/leases.js';
-import type { BatchReader } from '../lists/batches.js';
+import { batchOptions, type SortedBatchQuery } from '../lists/batches.js';
 import { Sites } from './sites.js';
 
 export interface RolloutProgress extends Pick<Rollout, 'wave' | 'reason' | 'waitingFor'> {
@@ -98,12 +98,9 @@ export async function readRolloutSecrets({ manager, vault }: Session, id: string
   return vault.decrypt(row.secrets);
 }
 
-export const listRollouts: BatchReader<RolloutRow> = (session, { after = '', limit }) =>
-  session.manager.find(Rollouts, {
-    where: { id: MoreThan(after), ...visibleTo(session) },
-    order: { id: 'ASC' },
-    take: limit,
-  });
+export function listRollouts(session: Session, batch: SortedBatchQuery): Promise<RolloutRow[]> {
+  return session.manager.find(Rollouts, batchOptions(session, batch));
+}
 
 /** Writes to a locked rollout, and keeps the caller's copy of the row in step. */
 export async function updateRollout(

@@ -34,6 +34,7 @@ import { Optional, Type } from '@sinclair/typebox';
 import { command, CREATED } from '../routing/command.js';
 import { actorOf } from '../routing/http.js';
 import { listing } from '../routing/listing.js';
+import { sort } from '../routing/query.js';
 import { route } from '../routing/route.js';
 import { readRequest } from '../vnflcm/instances.js';
 
@@ -43,6 +44,11 @@ const MAX_BODY_BYTES = 8 * 2 ** 20;
 const RollbackRequest = Fields({
   /** Sites that are well are taken back outside their maintenance windows too. */
   ignoreWindows: Optional(Type.Boolean()),
+});
+
+const Approval = Fields({
+  /** The wave whose outcome the approver has seen. If another waits by now, it is refused. */
+  afterWave: Optional(Type.Integer({ minimum: 1 })),
 });
 
 const STEER = { role: 'operator', reply: { Rollout }, transaction: 'steer-rollout' } as const;
@@ -75,9 +81,9 @@ export const ROLLOUT_ROUTES = [
   ),
   listing(
     'GET /gybe/v1/rollouts',
-    { summary: 'List rollouts, oldest first', role: 'reader', reply: { Rollout } },
-    async (session, batch) => {
-      const rows = await listRollouts(session, batch);
+    { summary: 'List rollouts', role: 'reader', query: { sort }, reply: { Rollout } },
+    async (session, batch, _context, { query }) => {
+      const rows = await listRollouts(session, { ...batch, ...query });
       const ids = rows.map(({ id }) => id);
       const counts = await countSites(session, ids);
       return rows.map((row) => render(row, counts));
@@ -109,8 +115,8 @@ export const ROLLOUT_ROUTES = [
   ),
   command(
     'POST /gybe/v1/rollouts/{id}/approve',
-    { ...STEER, summary: 'Let the next wave begin' },
-    steer(approveRollout),
+    { ...STEER, summary: 'Let the next wave begin', body: { Approval }, isBodyOptional: true },
+    (request) => steer((tx, id) => approveRollout(tx, id, request.body.afterWave))(request),
   ),
   command(
     'POST /gybe/v1/rollouts/{id}/abort',

@@ -65,7 +65,8 @@ interface ListingDeclaration extends Declaration {
 
 /**
  * Declares the GET of a collection, with SOL013's filter, attribute selectors and paging. `read`
- * gives a batch of whole entries in the order of their ids, and filters are applied to those.
+ * gives a batch of whole entries in the order of their ids or its reverse, and filters are applied
+ * to those.
  */
 export function listing<const Name extends `GET ${string}`, D extends ListingDeclaration>(
   name: Name,

@@ -104,6 +104,8 @@ export const selector: QueryParameter<LabelSelector | undefined> = {
 
 export const limit = integer('How many `items`', { minimum: 1, maximum: 200, default: 50 });
 
+export const sort = choice('Which come first. By default the oldest do', ['oldest', 'newest']);
+
 /** Of a list that comes newest first, in parts. */
 export const RECENT_QUERY = {
   vnfInstanceId: texts("Only these instances'"),

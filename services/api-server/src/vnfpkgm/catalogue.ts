@@ -3,6 +3,7 @@ import { Fields, FlavourOffer, Problem, VnfPkgInfo } from '@gybe/sol-models';
 import { findPackage, listCatalogue } from '@gybe/store';
 import { Type } from '@sinclair/typebox';
 import { listing } from '../routing/listing.js';
+import { sort } from '../routing/query.js';
 import { route } from '../routing/route.js';
 import { known } from './changes.js';
 
@@ -19,9 +20,14 @@ const CatalogueEntry = Fields({
 export const CATALOGUE_ROUTES = [
   listing(
     'GET /gybe/v1/catalogue',
-    { summary: 'List packages, with their projects', role: 'reader', reply: { CatalogueEntry } },
-    async (session, batch) =>
-      (await listCatalogue(session, batch)).map(({ document, ...rest }) => {
+    {
+      summary: 'List packages, with their projects',
+      role: 'reader',
+      query: { sort },
+      reply: { CatalogueEntry },
+    },
+    async (session, batch, _context, { query }) =>
+      (await listCatalogue(session, { ...batch, ...query })).map(({ document, ...rest }) => {
         const { softwareImages, additionalArtifacts, userDefinedData, checksum, ...info } =
           document;
         return { ...info, ...rest };
