@@ -70,11 +70,6 @@ export async function moveToPackage(
       : withNewDefaults(given, { from: current.vnfd, to: next.vnfd, flavour });
 
   const { driver, context } = connect();
-  // The record may not have a scale by hand yet, which would then pass for the work of this change.
-  const live = isStopped(before.instance)
-    ? undefined
-    : await driver.observe(before.deployment, context);
-  const found = { ...record.replicas, ...live?.replicas };
   const {
     steps,
     deployment,
@@ -104,6 +99,11 @@ export async function moveToPackage(
     vnfConfigurableProperties: properties,
     instantiatedVnfInfo,
   };
+  // The record may not have a scale by hand yet, which would then pass for the work of this change.
+  const live = isStopped(before.instance)
+    ? undefined
+    : await driver.observe(before.deployment, context);
+  const found = { ...record.replicas, ...live?.replicas };
   // A count that the request states is the size asked for, even if a scale by hand has anticipated it.
   const kept = Object.entries(found).filter(([id]) => !sizedVdus.includes(id));
   const outcome = { ...record, instance, deployment, replicas: Object.fromEntries(kept) };
