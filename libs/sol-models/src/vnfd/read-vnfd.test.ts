@@ -20,6 +20,7 @@ test('identity is kept as written, and comes from the node, an input or the near
 test('a flavour is read through derived types, their defaults and groups', async () => {
   expect(await simpleFlavour(DESCRIPTOR)).toEqual({
     id: 'simple',
+    chartValues: {},
     configurableProperties: {},
     vdus: mapOf({
       A: { id: 'A', name: 'a', minInstances: 1, maxInstances: 9, initialDelta: 2 },
