@@ -21,6 +21,7 @@ test('a flavour is read through derived types, their defaults and groups', async
   expect(await simpleFlavour(DESCRIPTOR)).toEqual({
     id: 'simple',
     chartValues: {},
+    virtualCps: [],
     configurableProperties: {},
     vdus: mapOf({
       A: { id: 'A', name: 'a', minInstances: 1, maxInstances: 9, initialDelta: 2 },
