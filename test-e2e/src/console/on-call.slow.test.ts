@@ -226,7 +226,7 @@ test('a deleted instance keeps its name, for its own project', async () => {
   await nfvo.operate(id, 'terminate', { terminationType: 'FORCEFUL' });
   await nfvo.must('DELETE', `${INSTANCES}/${id}`);
   const tab = await openAs('day', 'operations');
-  await shows(tab.row('Terminate'), 'bygone (deleted)');
+  await shows(tab.row('Terminate').filter({ hasText: 'bygone' }), 'bygone (deleted)');
   expect(await tab.main.getByRole('columnheader').allInnerTexts()).not.toContain('Project');
   await tab.go(`operations/${operationId}`);
   await shows(tab.main, 'Deploy bygone', 'bygone (deleted)');

@@ -141,13 +141,14 @@ test('the three services are upgraded under load, and refuse and repeat nothing'
       agent: false,
       headers: { Version: '2.0.0', Authorization: `Bearer ${token}` },
     };
-    for (; !load.isOver; await sleep(100)) {
+    while (!load.isOver) {
       const status = await new Promise<number | string | undefined>((resolve) => {
         const call = get(`${nfvo.apiUrl}${INSTANCES}/${id}`, options);
         call.on('response', (reply) => resolve(reply.resume().statusCode));
         call.on('error', ({ message }) => resolve(message));
       });
       load.statuses.add(status);
+      await sleep(100);
     }
   };
   const upgrading = upgrade(release, all).finally(() => (load.isOver = true));
