@@ -7,7 +7,7 @@ import { useCluster } from '../testing/cluster-fixture.js';
 import { object } from '../testing/manifests.js';
 import { startStub } from '../testing/stub-server.js';
 import { testVim } from '../testing/test-vnf.js';
-import { readConnection } from './connection.js';
+import { readConnection } from './read-connection.js';
 import { Transport } from './transport.js';
 import { WatchHub, type Change } from './watch.js';
 

@@ -1,28 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ChannelOptions, TlsOptions } from '../../../http/agents.js';
+import type { ChannelOptions } from '../../../http/agents.js';
 import { expiresLater } from '../../access/claims.js';
 import { credentialsOf, type Connection, type Credentials } from '../connection.js';
 
 /** Credentials are renewed when this much of their lifetime has passed. */
 const USABLE_SHARE = 0.9;
-
-/** Certificates and keys are PEM text. */
-export interface Issued {
-  token?: string;
-  tls?: Pick<TlsOptions, 'ca' | 'cert' | 'key'>;
-  /** Without it, they are used until the cluster turns them down. */
-  expiresAt?: number;
-}
-
-export interface IssuerContext extends ChannelOptions {
-  /** These are the connection's own. */
-  tls: TlsOptions;
-  /** Aborts when the connection is closed. */
-  signal: AbortSignal;
-}
-
-/** Gets new credentials, or throws a `VimFailure` that quotes none. */
-export type Issuer = (context: IssuerContext) => Promise<Issued>;
 
 /** Keeps a connection's credentials until they expire. Callers that find none share one renewal. */
 export class Login {

@@ -3,7 +3,7 @@ import { isJsonObject } from '@gybe/sol-models';
 import { HttpChannel } from '../../../http/http-channel.js';
 import { VimFailure } from '../../../vim-failure.js';
 import { failureOfReply } from '../failures.js';
-import type { Issuer } from './login.js';
+import type { Issuer } from '../connection.js';
 
 const DEFAULT_LIFETIME_SECONDS = 300;
 

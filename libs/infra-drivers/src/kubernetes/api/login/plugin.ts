@@ -5,8 +5,7 @@ import { Fields, OneOf, pluginNameOf, Problem, validator } from '@gybe/sol-model
 import { Optional, Type, type Static } from '@sinclair/typebox';
 import { redactEnds } from '../../../redact.js';
 import { VimFailure } from '../../../vim-failure.js';
-import type { Connection } from '../connection.js';
-import type { Issued, Issuer, IssuerContext } from './login.js';
+import type { Connection, Issued, Issuer, IssuerContext } from '../connection.js';
 
 // See https://kubernetes.io/docs/reference/access-authn-authz/authentication/#client-go-credential-plugins
 
