@@ -3,7 +3,7 @@ import { useContext, useMemo, useRef, useState } from 'preact/hooks';
 import { ApiError, newIdempotencyKey, send, type Reply } from '../api/client.js';
 import type { ApiRequest } from '../api/routes.js';
 import { useSubmit } from '../api/live.js';
-import { Dialog } from '../parts/dialog.js';
+import { Dialog, DialogFoot } from '../parts/dialog.js';
 import { Failure, Notice } from '../parts/badge.js';
 import { Shell } from '../shell/context.js';
 
@@ -108,19 +108,14 @@ export function Confirm(props: ConfirmProps) {
         <Failure error={error} />
       )}
       {isOffline && !error && <Notice tone="bad">{OFFLINE} This preview may be old.</Notice>}
-      <div class="dialog-foot">
-        <button disabled={isBusy} onClick={() => dialog.current?.close()}>
-          Back
-        </button>
-        <button
-          class={isDestructive ? 'danger' : 'primary'}
-          disabled={!maySend && !isBusy}
-          aria-disabled={isBusy}
-          onClick={confirm}
-        >
-          {verb}
-        </button>
-      </div>
+      <DialogFoot
+        verb={verb}
+        isDestructive={isDestructive}
+        isBusy={isBusy}
+        mayConfirm={maySend}
+        onConfirm={confirm}
+        onBack={() => dialog.current?.close()}
+      />
     </Dialog>
   );
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useContext, useRef } from 'preact/hooks';
 import { useSubmit } from '../api/live.js';
 import { Failure } from '../parts/badge.js';
-import { Dialog } from '../parts/dialog.js';
+import { Dialog, DialogFoot } from '../parts/dialog.js';
 import { Shell } from '../shell/context.js';
 import type { Closable } from './action.js';
 
@@ -32,19 +32,14 @@ export function Procedure(props: ProcedureProps) {
         {children}
       </div>
       <Failure error={error} />
-      <div class="dialog-foot">
-        <button disabled={isBusy} onClick={close}>
-          Back
-        </button>
-        <button
-          class={isDestructive ? 'danger' : 'primary'}
-          disabled={!mayRun && !isBusy}
-          aria-disabled={isBusy}
-          onClick={confirm}
-        >
-          {verb}
-        </button>
-      </div>
+      <DialogFoot
+        verb={verb}
+        isDestructive={isDestructive}
+        isBusy={isBusy}
+        mayConfirm={mayRun}
+        onConfirm={confirm}
+        onBack={close}
+      />
     </Dialog>
   );
 }

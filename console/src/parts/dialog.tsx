@@ -49,3 +49,32 @@ export function Dialog({ title, onClose, handle, isBusy, onEnter, children }: Di
     </dialog>
   );
 }
+
+interface FootProps {
+  verb: string;
+  isDestructive?: boolean;
+  isBusy: boolean;
+  mayConfirm: boolean;
+  onConfirm: () => void;
+  onBack: () => void;
+}
+
+/** While busy, the confirming button is only marked as disabled, so that it keeps the focus. */
+export function DialogFoot(props: FootProps) {
+  const { verb, isDestructive, isBusy, mayConfirm, onConfirm, onBack } = props;
+  return (
+    <div class="dialog-foot">
+      <button disabled={isBusy} onClick={onBack}>
+        Back
+      </button>
+      <button
+        class={isDestructive ? 'danger' : 'primary'}
+        disabled={!mayConfirm && !isBusy}
+        aria-disabled={isBusy}
+        onClick={onConfirm}
+      >
+        {verb}
+      </button>
+    </div>
+  );
+}

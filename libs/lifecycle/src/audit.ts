@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { describeFailure, summaryOf, type RequestSummary } from '@gybe/service-kit';
+import { CLIENT_LEFT, describeFailure, summaryOf, type RequestSummary } from '@gybe/service-kit';
 import type { AuditEntry } from '@gybe/sol-models';
 import {
   endAuditEntry,
@@ -20,7 +20,6 @@ const REFUSALS_PER_HOUR = 300;
 /** The text of any other refusal may quote a value from the request. */
 const QUOTES_NOTHING = [401, 403, 429];
 const DENIED = [401, 403];
-const CLIENT_LEFT = 499;
 
 const begun = new WeakMap<IncomingMessage, AuditEntry>();
 

@@ -21,7 +21,7 @@ const COMMON_ROUTES = [{ route: 'GET /metrics' }, { route: `GET ${OPENAPI_PATH}`
 /** The label of a method or a route that Gybe does not have. */
 const OTHER = 'other';
 /** nginx logs this status when a client disconnects before the reply is complete. */
-const CLIENT_LEFT = 499;
+export const CLIENT_LEFT = 499;
 const MAX_LOGGED_PATH = 256;
 
 /** What ties a request to the work that follows from it. */
